@@ -1,0 +1,47 @@
+"""Every refusal that ecfast raises."""
+
+import operator
+from collections.abc import Collection
+from typing import Any
+
+
+class EcfastError(Exception):
+    """The base of every refusal."""
+
+
+class InvalidValueError(EcfastError, ValueError):
+    """A value that ecfast cannot accept; the message names the cause."""
+
+
+class InvalidTypeError(InvalidValueError, TypeError):
+    """An argument of the wrong type."""
+
+
+class UnavailableError(EcfastError):
+    """The call needs something that this machine lacks: Sage, a compiler or a CPU feature."""
+
+
+class VerificationError(EcfastError):
+    """A kernel disagreed with its oracle."""
+
+
+def as_integer(value: Any, what: str) -> int:
+    """Convert a Python, Sage, gmpy2 or NumPy integer to an int."""
+    try:
+        return int(operator.index(value))
+    except TypeError:
+        raise InvalidTypeError(f"{what} must be an integer, not {type(value).__name__}") from None
+
+
+def as_positive(value: Any, what: str) -> int:
+    number = as_integer(value, what)
+    if number < 1:
+        raise InvalidValueError(f"{what} must be at least 1")
+    return number
+
+
+def require_choice(value: object, choices: Collection[object], what: str) -> None:
+    if value not in list(choices):
+        raise InvalidValueError(
+            f"{what} must be one of {', '.join(map(str, choices))}, not {value!r}"
+        )

@@ -1,0 +1,1 @@
+"""Frozen descriptions of fields, curves, endomorphisms and lattices, on plain ints."""

@@ -1,0 +1,76 @@
+"""What a source claims about a curve, and the checked description made from it."""
+
+from dataclasses import dataclass, field
+
+from ecfast.errors import InvalidValueError
+from ecfast.model.endomorphism import Endomorphism, find_endomorphism
+from ecfast.model.equation import Affine, Coordinates, Equation
+from ecfast.model.group import Subgroup, checked_subgroup, implied_cofactor
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Text that travels with a curve and never affects its arithmetic."""
+
+    name: str = "unnamed"
+    desc: str = ""
+    category: str = "custom"
+    oid: str | None = None
+    aliases: tuple[str, ...] = ()
+    replay: str | None = None
+
+
+@dataclass(frozen=True)
+class Claims:
+    """A valid equation, with unchecked and perhaps missing facts about its group."""
+
+    equation: Equation
+    order: int | None = None
+    cofactor: int | None = None
+    generator: Affine | None = None
+    beta: int | None = None
+    lambda_: int | None = None
+    labels: Labels = field(default_factory=Labels)
+
+    def __post_init__(self) -> None:
+        if self.order is not None and self.order < 2:
+            raise InvalidValueError("wrong order: it must be at least 2")
+        if self.cofactor is not None and self.cofactor < 1:
+            raise InvalidValueError("wrong cofactor: it must be at least 1")
+        if self.generator and self.model_generator is None:
+            raise InvalidValueError("the generator is the identity")
+
+    @property
+    def model_generator(self) -> Affine | None:
+        if self.generator is None:
+            return None
+        return self.equation.to_model(self.equation.checked(*self.generator, "the generator"))
+
+
+@dataclass(frozen=True)
+class Description:
+    """A curve whose every constant has been checked."""
+
+    equation: Equation
+    group: Subgroup
+    endomorphism: Endomorphism | None
+    labels: Labels
+    generator_derived: bool = False
+
+    @property
+    def generator(self) -> Coordinates:
+        return self.equation.from_model(self.group.generator)
+
+
+def describe(claims: Claims) -> Description | None:
+    """Check the claims and derive the rest. None means that the points must be counted first."""
+    if claims.order is None:
+        return None
+    cofactor = claims.cofactor or implied_cofactor(claims.equation.model, claims.order)
+    if cofactor is None:
+        return None
+    group = checked_subgroup(claims.equation.model, claims.order, cofactor, claims.model_generator)
+    endomorphism = find_endomorphism(group, claims.beta, claims.lambda_)
+    return Description(
+        claims.equation, group, endomorphism, claims.labels, claims.generator is None
+    )

@@ -1,0 +1,117 @@
+"""Twisted and plain Edwards equations."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+from ecfast.model.equation import INFINITY, Affine, Coordinates, Equation
+from ecfast.model.montgomery import Montgomery
+from ecfast.model.primes import jacobi
+from ecfast.model.weierstrass import Weierstrass
+
+
+@dataclass(frozen=True)
+class EdwardsForm(Equation):
+    """A curve on which (x, y)/unit satisfies ax^2 + y^2 = 1 + dx^2y^2.
+
+    Its points at infinity have order 2 (x infinite, if ad is a square) or 4 (y infinite, if d
+    is a square). Only without them is the addition law complete.
+    """
+
+    @property
+    @abstractmethod
+    def twisted(self) -> tuple[int, int, int]:
+        """(a, d, unit)."""
+
+    @property
+    def discriminant(self) -> int:
+        a, d, _ = self.twisted
+        return a * d * (a - d)
+
+    @property
+    def is_complete(self) -> bool:
+        a, d, _ = self.twisted
+        return jacobi(a, self.field.p) == 1 and jacobi(d, self.field.p) == -1
+
+    @cached_property
+    def montgomery(self) -> Montgomery:
+        a, d, _ = self.twisted
+        divide = self.field.divide
+        return Montgomery(self.field, divide(2 * (a + d), a - d), divide(4, a - d))
+
+    @property
+    def model(self) -> Weierstrass:
+        return self.montgomery.model
+
+    def y_squared(self, x: int) -> int | None:
+        a, d, unit = self.twisted
+        denominator = (unit**2 - d * x**2) % self.field.p
+        if not denominator:
+            return None
+        return self.field.divide(unit**2 * (unit**2 - a * x**2), denominator)
+
+    def x_squared(self, y: int) -> int | None:
+        """None if x is infinite at this y."""
+        a, d, unit = self.twisted
+        denominator = (a * unit**2 - d * y**2) % self.field.p
+        if not denominator:
+            return None
+        return self.field.divide(unit**2 * (unit**2 - y**2), denominator)
+
+    def negate(self, point: Coordinates) -> Coordinates:
+        return point._replace(x=-point.x % self.field.p)
+
+    def to_model(self, point: Coordinates) -> Affine | None:
+        divide, unit = self.field.divide, self.twisted[2]
+        x, y = divide(point.x, unit), divide(point.y, unit)
+        if y == 1:
+            return None
+        u = -1 if point.at_infinity and x else divide(1 + y, 1 - y)
+        return self.montgomery.to_model(Coordinates(u, divide(u, x) if x else 0))
+
+    def from_model(self, point: Affine | None) -> Coordinates:
+        divide, p, unit = self.field.divide, self.field.p, self.twisted[2]
+        if (image := self.montgomery.from_model(point)) == INFINITY:
+            return Coordinates(0, unit)
+        u, v, _ = image
+        x = divide(unit * u, v) if v else 0
+        y = divide(unit * (u - 1), u + 1) if u + 1 != p else 0
+        return Coordinates(x, y, at_infinity=u + 1 == p or (v == 0 and u != 0))
+
+
+@dataclass(frozen=True)
+class TwistedEdwards(EdwardsForm):
+    """ax^2 + y^2 = 1 + dx^2y^2."""
+
+    a: int
+    d: int
+
+    form = "TwistedEdwards"
+    singular_if = "ad(a - d) = 0"
+
+    @property
+    def twisted(self) -> tuple[int, int, int]:
+        return self.a, self.d, 1
+
+    def __str__(self) -> str:
+        show = self.field.polynomial
+        return f"{show((self.a, 'x^2'), (1, 'y^2'))} = {show((1, ''), (self.d, 'x^2y^2'))}"
+
+
+@dataclass(frozen=True)
+class Edwards(EdwardsForm):
+    """x^2 + y^2 = c^2 (1 + dx^2y^2)."""
+
+    c: int
+    d: int
+
+    form = "Edwards"
+    singular_if = "cd(1 - dc^4) = 0"
+
+    @property
+    def twisted(self) -> tuple[int, int, int]:
+        return 1, self.d * self.c**4 % self.field.p, self.c
+
+    def __str__(self) -> str:
+        square = self.c**2
+        return "x^2 + y^2 = " + self.field.polynomial((square, ""), (square * self.d, "x^2y^2"))

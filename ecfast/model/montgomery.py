@@ -1,0 +1,48 @@
+"""Montgomery equations."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ecfast.model.equation import INFINITY, Affine, Coordinates, Equation
+from ecfast.model.weierstrass import Weierstrass
+
+
+@dataclass(frozen=True)
+class Montgomery(Equation):
+    """by^2 = x^3 + ax^2 + x. Its model has the points ((x + a/3)/b, y/b)."""
+
+    a: int
+    b: int
+
+    form = "Montgomery"
+    singular_if = "b(a^2 - 4) = 0"
+
+    @property
+    def discriminant(self) -> int:
+        return self.b * (self.a**2 - 4)
+
+    @cached_property
+    def model(self) -> Weierstrass:
+        a, b, divide = self.a, self.b, self.field.divide
+        return Weierstrass(
+            self.field, divide(3 - a**2, 3 * b**2), divide(2 * a**3 - 9 * a, 27 * b**3)
+        )
+
+    def y_squared(self, x: int) -> int:
+        return self.field.divide(x**3 + self.a * x**2 + x, self.b)
+
+    def to_model(self, point: Coordinates) -> Affine | None:
+        if point.at_infinity:
+            return None
+        divide = self.field.divide
+        return divide(3 * point.x + self.a, 3 * self.b), divide(point.y, self.b)
+
+    def from_model(self, point: Affine | None) -> Coordinates:
+        if point is None:
+            return INFINITY
+        x, y = point
+        return Coordinates(self.field.divide(3 * self.b * x - self.a, 3), self.b * y % self.field.p)
+
+    def __str__(self) -> str:
+        show = self.field.polynomial
+        return f"{show((self.b, 'y^2'))} = {show((1, 'x^3'), (self.a, 'x^2'), (1, 'x'))}"
