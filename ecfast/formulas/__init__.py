@@ -1,0 +1,1 @@
+"""Field and point formulas, each written once."""

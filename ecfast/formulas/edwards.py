@@ -1,0 +1,168 @@
+"""Mixed extended and homogeneous coordinates on ax^2 + y^2 = 1 + dx^2y^2.
+
+Costs are for a = -1; any other a takes 1M more for an addition, and products by a.
+"""
+
+from typing import NamedTuple
+
+from ecfast.formulas.blocks import Affine, traded
+from ecfast.program.tracer import Element, Flag, formula
+
+_HISIL = "Hisil, Wong, Carter and Dawson, Asiacrypt 2008"
+_AT_INFINITY = "P + Q or P - Q at infinity (never in odd order, or if complete); both give z = 0"
+
+
+class Point(NamedTuple):
+    """(x/z, y/z), with t = xy/z kept as two factors so that a doubling need not multiply them."""
+
+    x: Element
+    y: Element
+    z: Element
+    t0: Element
+    t1: Element
+
+
+class Extended(NamedTuple):
+    x: Element
+    y: Element
+    z: Element
+    t: Element
+
+
+class Entry(NamedTuple):
+    """(y + x, y - x, 2dt, 2z) where a = -1, and otherwise (x, y, dt, z)."""
+
+    u: Element
+    v: Element
+    t: Element
+    z: Element
+
+
+class AffineEntry(NamedTuple):
+    """An Entry with z = 1 left out, which saves 1M in each addition."""
+
+    u: Element
+    v: Element
+    t: Element
+
+
+def from_ratios(x: Element, x_over: Element, y: Element, y_over: Element) -> Point:
+    """The point (x/x_over, y/y_over). 3M."""
+    return Point(x * y_over, y * x_over, x_over * y_over, x, y)
+
+
+def extended(point: Point) -> Extended:
+    return Extended(*point[:3], point.t0 * point.t1)
+
+
+def to_entry(point: Extended, a: int, d: int) -> Entry:
+    x, y, z, t = point
+    return Entry(y + x, y - x, 2 * (d * t), 2 * z) if a == -1 else Entry(x, y, d * t, z)
+
+
+def _entry_z(entry: Entry | AffineEntry, a: int) -> Element:
+    return entry.z if isinstance(entry, Entry) else entry.t.constant(2 if a == -1 else 1)
+
+
+def from_entry(entry: Entry, a: int, d_inverse: int) -> Extended:
+    x, y = (entry.u - entry.v, entry.u + entry.v) if a == -1 else entry[:2]
+    return Extended(x, y, _entry_z(entry, a), d_inverse * entry.t)
+
+
+@formula(source="Bernstein, Birkner, Joye, Lange and Peters, Africacrypt 2008")
+def double(point: Point, *, a: int, trade: int) -> Point:
+    """4M + 3S, or 3M + 4S. Right for every point, at infinity too."""
+    xx, yy = point.x * point.x, point.y * point.y
+    xy2 = 2 * (traded(point.x, point.y, xx, yy) if trade else point.x * point.y)
+    if a == -1:
+        plus, minus = yy - xx, yy + xx
+    else:
+        axx = a * xx
+        plus, minus = yy + axx, yy - axx
+    rest = 2 * (point.z * point.z) - plus
+    y = minus * plus
+    return Point(xy2 * rest, y, plus * rest, xy2, minus)
+
+
+def sum_ratios(p: Extended, q: Entry, a: int) -> tuple[Element, Element, Element, Element]:
+    """The numerators and denominators of P + Q by the unified law. 4M."""
+    if a == -1:
+        low, high = p.y - p.x, p.y + p.x
+        minus, plus = low * q.v, high * q.u
+    else:
+        minus, plus = p.x * q.u, p.y * q.v
+    tt = p.t * q.t
+    zz = p.z * q.z if isinstance(q, Entry) else p.z * (2 if a == -1 else 1)
+    if a == -1:
+        x, y = plus - minus, plus + minus
+    else:
+        x, y = (p.x + p.y) * (q.u + q.v) - plus - minus, plus - a * minus
+    return x, zz + tt, y, zz - tt
+
+
+@formula(source=_HISIL, fails=_AT_INFINITY)
+def add(p: Point, q: Entry, *, a: int) -> Point:
+    """8M, or 7M with an affine entry."""
+    return from_ratios(*sum_ratios(extended(p), q, a))
+
+
+@formula(source=_HISIL, fails=_AT_INFINITY)
+def double_add(p: Point, q: Entry, *, a: int, trade: int) -> Point:
+    """12M + 3S, or 11M + 3S with an affine entry."""
+    return add(double(p, a=a, trade=trade), q, a=a)
+
+
+@formula(source="Bernstein and Lange, A complete set of addition laws, J. Number Theory 131")
+def add_complete(p: Point, q: Entry, *, a: int, d_inverse: int) -> Point:
+    """Each coordinate comes from the dual law where the unified one gives 0/0."""
+    first, second = extended(p), from_entry(q, a, d_inverse)
+    x, x_over, y, y_over = sum_ratios(first, q, a)
+    tz, zt = first.t * second.z, first.z * second.t
+    dual_x = x.is_zero() & x_over.is_zero()
+    dual_y = y.is_zero() & y_over.is_zero()
+    return from_ratios(
+        dual_x.select(tz + zt, x),
+        dual_x.select(first.y * second.y + a * (first.x * second.x), x_over),
+        dual_y.select(tz - zt, y),
+        dual_y.select(first.x * second.y - first.y * second.x, y_over),
+    )
+
+
+@formula()
+def lift(entry: Entry, *, a: int, d_inverse: int) -> Point:
+    return Point(*from_entry(entry, a, d_inverse), entry.t.constant(1))
+
+
+@formula()
+def identity(any_element: Element) -> Point:
+    return Point(*(any_element.constant(number) for number in (0, 1, 1, 0, 1)))
+
+
+@formula()
+def negate(entry: Entry, *, a: int) -> Entry:
+    if a == -1:
+        return entry._replace(u=entry.v, v=entry.u, t=-entry.t)
+    return entry._replace(u=-entry.u, t=-entry.t)
+
+
+@formula()
+def negate_if(entry: Entry, flag: Flag, *, a: int) -> Entry:
+    pairs = zip(negate(entry, a=a), entry, strict=True)
+    return type(entry)(*(old if new is old else flag.select(new, old) for new, old in pairs))
+
+
+@formula(assumes="the curve is complete")
+def to_affine(point: Point, scale: Element) -> tuple[Affine, Flag]:
+    """I + 2M."""
+    inverse = point.z.inverse()
+    return Affine(point.x * inverse, point.y * inverse), point.z.is_zero()
+
+
+@formula()
+def to_affine_or_infinity(point: Point, scale: Element) -> tuple[Affine, Flag]:
+    """I + 3M. At infinity one of x and y is 0, and t over the other is the finite coordinate."""
+    x, y, z, t = extended(point)
+    infinite, zero = z.is_zero(), z.constant(0)
+    inverse = infinite.select(x + y, z).inverse()
+    x, y = (infinite.select(each.is_zero().select(t, zero), each) for each in (x, y))
+    return Affine(x * inverse, y * inverse), infinite

@@ -1,0 +1,170 @@
+"""Jacobian formulas for y^2 = x^3 + ax + b.
+
+None of them reads b, so they also run on the isomorphic curve of a table with a shared Z.
+An entry is Affine or, at 3M more for each addition, Chudnovsky. With `trade` set, a
+multiplication becomes a squaring wherever both factors' squares are known.
+Statements are ordered so that neighbouring products are independent.
+"""
+
+from ecfast.formulas.blocks import Affine, Chudnovsky, Jacobian, select, traded
+from ecfast.program.tracer import Element, Flag, formula
+
+_GUIDE = "Hankerson, Menezes and Vanstone, Guide to Elliptic Curve Cryptography, section 3.2.2"
+_LONGA = "Longa, talk at ECC 2011"
+
+
+def _doubled(slope: Element, base: Element, yyyy: Element, z: Element) -> Jacobian:
+    """2P from (3x^2 + az^4)/2, xy^2, y^4 and yz. Halving the slope removes the factors 4 and 8."""
+    x = slope * slope - 2 * base
+    return Jacobian(x, slope * (base - x) - yyyy, z)
+
+
+@formula(source=_LONGA, assumes="a = 0")
+def double_a0(point: Jacobian, *, trade: int) -> Jacobian:
+    """3M + 4S, or 2M + 5S."""
+    x, y, z = point
+    xx = x * x
+    slope = xx + xx.half()
+    yy = y * y
+    yz = y * z
+    yyyy = yy * yy
+    return _doubled(slope, traded(x, yy, xx, yyyy) if trade else x * yy, yyyy, yz)
+
+
+@formula(source=_LONGA, assumes="a = -3")
+def double_a3(point: Jacobian, *, trade: int) -> Jacobian:
+    """4M + 4S, or 3M + 5S."""
+    x, y, z = point
+    zz, yy = z * z, y * y
+    plus, minus = x + zz, x - zz
+    yz = traded(y, z, yy, zz) if trade else y * z
+    difference = plus * minus
+    return _doubled(difference + difference.half(), x * yy, yy * yy, yz)
+
+
+@formula(source=_LONGA)
+def double_any(point: Jacobian, *, a: int, trade: int) -> Jacobian:
+    """3M + 6S, or 1M + 8S, and a product by a."""
+    return doubled_repeatedly(point, 1, a, trade)
+
+
+def doubled_repeatedly(point: Jacobian, times: int, a: int, trade: int) -> Jacobian:
+    """Doublings after the first keep az^4 (Cohen, Miyaji and Ono), and cost 4M + 4S."""
+    zz = point.z * point.z
+    azzzz = a * (zz * zz)
+    for done in range(times):
+        x, y, z = point
+        xx, yy = x * x, y * y
+        slope = xx + (xx + azzzz).half()
+        yz = traded(y, z, yy, zz) if trade and not done else y * z
+        yyyy = yy * yy
+        point = _doubled(slope, traded(x, yy, xx, yyyy) if trade else x * yy, yyyy, yz)
+        azzzz = azzzz * yyyy
+    return point
+
+
+def _at_entry_z(p: Jacobian, q: Affine | Chudnovsky) -> Jacobian:
+    """P with its z multiplied by the entry's."""
+    return Jacobian(p.x * q.zz, p.y * q.zzz, p.z * q.z) if isinstance(q, Chudnovsky) else p
+
+
+def _sum_and_first(p: Jacobian, q: Affine, trade: int) -> tuple[Jacobian, Affine]:
+    """P + Q, and P at the same z."""
+    zz = p.z * p.z
+    yz = q.y * p.z
+    first = _at_entry_z(p, q)
+    run = q.x * zz - first.x
+    rise = yz * zz - first.y
+    run2 = run * run
+    z = traded(p.z, run, zz, run2) if trade and first is p else first.z * run
+    run3 = run * run2
+    base = first.x * run2
+    x = rise * rise - run3 - 2 * base
+    y_base = first.y * run3
+    return Jacobian(x, rise * (base - x) - y_base, z), Affine(base, y_base)
+
+
+@formula(source=_GUIDE, fails="P = Q or P the identity; both give z = 0, as P = -Q rightly does")
+def add(p: Jacobian, q: Affine, *, trade: int) -> Jacobian:
+    """8M + 3S, or 7M + 4S."""
+    return _sum_and_first(p, q, trade)[0]
+
+
+@formula(source=_LONGA, fails="P = Q, P = -Q or P the identity; all give z = 0")
+def double_add(p: Jacobian, q: Affine, *, trade: int) -> Jacobian:
+    """2P + Q as (P + Q) + P, the second a co-Z addition. 13M + 5S."""
+    total, first = _sum_and_first(p, q, trade)
+    run = total.x - first.x
+    run2 = run * run
+    rise = total.y - first.y
+    z = total.z * run
+    base, other = first.x * run2, total.x * run2
+    x = rise * rise - base - other
+    run3 = other - base
+    return Jacobian(x, rise * (base - x) - first.y * run3, z)
+
+
+@formula(source="the chord and tangent rules, with the slope chosen by a mask")
+def add_complete(p: Jacobian, q: Affine, *, a: int) -> Jacobian:
+    """9M + 4S where a = 0."""
+    zz = p.z * p.z
+    qx, qy = q.x * zz, q.y * p.z * zz
+    px, py, z = _at_entry_z(p, q)
+    xx = px * px
+    tangent = 2 * xx + xx
+    if a:
+        zz = zz if z is p.z else z * z
+        tangent = tangent + a * (zz * zz)
+    run, rise = qx - px, qy - py
+    equal = run.is_zero() & rise.is_zero()
+    run, rise = equal.select(2 * py, run), equal.select(tangent, rise)
+    run2 = run * run
+    x = rise * rise - (px + qx) * run2
+    y = rise * (px * run2 - x) - py * (run * run2)
+    return select(p.z.is_zero(), lift(q), Jacobian(x, y, z * run))
+
+
+@formula()
+def lift(entry: Affine) -> Jacobian:
+    z = entry.z if isinstance(entry, Chudnovsky) else entry.x.constant(1)
+    return Jacobian(entry.x, entry.y, z)
+
+
+@formula()
+def identity(any_element: Element) -> Jacobian:
+    return Jacobian(*(any_element.constant(number) for number in (1, 1, 0)))
+
+
+@formula()
+def negate(entry: Affine) -> Affine:
+    return entry._replace(y=-entry.y)
+
+
+@formula()
+def negate_if(entry: Affine, flag: Flag) -> Affine:
+    return entry._replace(y=flag.select(-entry.y, entry.y))
+
+
+@formula()
+def rescale(point: Affine, factor: Element) -> Affine:
+    """The same point with its z multiplied by the factor. 3M + 1S."""
+    square = factor * factor
+    return Affine(point.x * square, point.y * factor * square)
+
+
+@formula()
+def to_chudnovsky(point: Jacobian) -> Chudnovsky:
+    zz = point.z * point.z
+    return Chudnovsky(*point, zz, zz * point.z)
+
+
+@formula(assumes="no entry left its z out")
+def to_affine(point: Jacobian, scale: Element) -> tuple[Affine, Flag]:
+    """I + 3M + 1S. The identity gives (0, 0) and sets the flag."""
+    return rescale(Affine(point.x, point.y), point.z.inverse()), point.z.is_zero()
+
+
+@formula(assumes="every entry had z = scale")
+def to_affine_scaled(point: Jacobian, scale: Element) -> tuple[Affine, Flag]:
+    """I + 4M + 1S."""
+    return to_affine(point._replace(z=point.z * scale), scale)

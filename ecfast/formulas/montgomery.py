@@ -1,0 +1,65 @@
+"""The x-only ladder on by^2 = x^3 + ax^2 + x."""
+
+from typing import NamedTuple
+
+from ecfast.formulas.blocks import Affine
+from ecfast.program.tracer import Element, Flag, formula
+
+
+class Rungs(NamedTuple):
+    """The x coordinates of mP and (m + 1)P, in either order; z = 0 is the identity."""
+
+    x0: Element
+    z0: Element
+    x1: Element
+    z1: Element
+
+
+@formula()
+def start(x: Element) -> Rungs:
+    unit = x.constant(1)
+    return Rungs(unit, x.constant(0), x, unit)
+
+
+@formula(source="Montgomery, Math. Comp. 48 (1987)", fails="x = 0, which gives z = 0")
+def step(rungs: Rungs, x: Element, swap: Flag, *, a24: int) -> Rungs:
+    """Twice the first rung (the second, if swapping), and the sum. 5M + 4S + 1C.
+
+    The sum is symmetric, so the swap only chooses what is doubled. a24 is (a + 2)/4.
+    """
+    plus0, minus0 = rungs.x0 + rungs.z0, rungs.x0 - rungs.z0
+    plus1, minus1 = rungs.x1 + rungs.z1, rungs.x1 - rungs.z1
+    first, second = minus1 * plus0, plus1 * minus0
+    plus, minus = swap.select(plus1, plus0), swap.select(minus1, minus0)
+    plus2, minus2 = plus * plus, minus * minus
+    total, difference = first + second, first - second
+    product = plus2 - minus2
+    difference2 = difference * difference
+    factor = minus2 + a24 * product
+    x0, x1 = plus2 * minus2, total * total
+    return Rungs(x0, product * factor, x1, difference2 * x)
+
+
+@formula()
+def order_rungs(rungs: Rungs, swap: Flag) -> Rungs:
+    return Rungs(*map(swap.select, (*rungs[2:], *rungs[:2]), rungs))
+
+
+@formula()
+def finish_x(rungs: Rungs) -> Element:
+    """I + 1M. The identity gives 0."""
+    return rungs.x0 * rungs.z0.inverse()
+
+
+@formula(source="Okeya and Sakurai, CHES 2001", fails="x = 0")
+def recover(rungs: Rungs, point: Affine, *, twice_a: int, twice_b: int) -> tuple[Affine, Flag]:
+    """mP with its y, from mP, (m + 1)P and P. If (m + 1)P is the identity, it is -P."""
+    x0, z0, x1, z1 = rungs
+    xz, az = point.x * z0, twice_a * z0
+    gap = x0 - xz
+    y = ((x0 + xz + az) * (point.x * x0 + z0) - az * z0) * z1 - gap * gap * x1
+    factor = twice_b * point.y * z0 * z1
+    inverse = (factor * z0).inverse()
+    last = z1.is_zero()
+    x, y = last.select(point.x, factor * x0 * inverse), last.select(-point.y, y * inverse)
+    return Affine(x, y), z0.is_zero()

@@ -1,0 +1,1 @@
+"""Formulas traced into single-assignment programs, and the passes that read them."""

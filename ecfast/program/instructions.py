@@ -1,0 +1,82 @@
+"""The program that a formula is traced into."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from ecfast.program.counts import Counts
+
+
+class Op(Enum):
+    INPUT = auto()
+    CONSTANT = auto()
+    ADD = auto()
+    SUB = auto()
+    NEG = auto()
+    HALF = auto()
+    SCALE = auto()  # by `number`, a small signed constant
+    MUL = auto()
+    SQR = auto()
+    INV = auto()  # 0 gives 0
+    IS_ZERO = auto()  # gives a flag
+    AND = auto()  # of two flags
+    SELECT = auto()  # (flag, if set, if clear)
+
+
+_CHARGES = {
+    Op.MUL: "M",
+    Op.SQR: "S",
+    Op.INV: "I",
+    Op.SCALE: "C",
+    **dict.fromkeys((Op.ADD, Op.SUB, Op.NEG, Op.HALF), "A"),
+}
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """One assignment. Operands are the positions of earlier instructions."""
+
+    op: Op
+    operands: tuple[int, ...] = ()
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class Block:
+    """One argument or result: consecutive field elements, or a single flag."""
+
+    values: tuple[int, ...]
+    is_flag: bool = False
+
+
+@dataclass(frozen=True)
+class Program:
+    """Straight-line code from input blocks to output blocks."""
+
+    instructions: tuple[Instruction, ...]
+    inputs: tuple[Block, ...]
+    outputs: tuple[Block, ...]
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        """The blocks in the order in which native code takes them."""
+        return self.outputs + self.inputs
+
+    @cached_property
+    def counts(self) -> Counts:
+        charged = (_CHARGES.get(instruction.op) for instruction in self.instructions)
+        return Counts(**Counter(filter(None, charged)))
+
+    @cached_property
+    def registers(self) -> int:
+        """The most field elements alive at once, when a result may replace a spent operand."""
+        flags = {value for block in self.inputs if block.is_flag for value in block.values}
+        live = {value for block in self.outputs if not block.is_flag for value in block.values}
+        most = len(live)
+        for position, instruction in reversed(list(enumerate(self.instructions))):
+            if instruction.op is not Op.INPUT:
+                operands = instruction.operands[instruction.op is Op.SELECT :]
+                live = live - {position} | set(() if instruction.op is Op.AND else operands)
+                most = max(most, len(live - flags))
+        return most

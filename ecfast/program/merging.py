@@ -1,0 +1,168 @@
+"""The lazy-reduction pass: sums of products that are reduced once.
+
+a - 2b, 3a^2/2 and ab - cd each become one step, so no part of them is reduced by itself.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ecfast.program.instructions import Block, Instruction, Op, Program
+
+# An outlined x86-64 step holds a pointer to each operand in a register.
+MAX_OPERANDS = 6
+
+_Expansion = dict[tuple[int, ...], Fraction]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A coefficient times one or two of the step's operands, given by their index."""
+
+    coefficient: int
+    factors: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Sum:
+    """The sum of the terms, divided by 2^halvings."""
+
+    terms: tuple[Term, ...]
+    halvings: int = 0
+
+    @property
+    def weight(self) -> int:
+        return sum(abs(term.coefficient) for term in self.terms)
+
+    @property
+    def products(self) -> list[Term]:
+        return [term for term in self.terms if len(term.factors) == 2]
+
+    @property
+    def linear(self) -> list[Term]:
+        return [term for term in self.terms if len(term.factors) == 1]
+
+
+COPY = Sum((Term(1, (0,)),))
+PRODUCT = Sum((Term(1, (0, 1)),))
+
+
+@dataclass(frozen=True)
+class Step:
+    """result = action(operands). The action is a Sum, or INV, IS_ZERO, AND or SELECT."""
+
+    result: int
+    action: Sum | Op
+    operands: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """A program as steps. Every output is the result of a step."""
+
+    constants: tuple[tuple[int, int], ...]
+    steps: tuple[Step, ...]
+    inputs: tuple[Block, ...]
+    outputs: tuple[Block, ...]
+
+
+def schedule(program: Program, max_weight: int, *, merge: bool) -> Schedule:
+    """Group a program into steps; without `merge`, one step for each instruction.
+
+    The sizes of a sum's coefficients total at most `max_weight`. A product by a larger
+    constant becomes a full multiplication.
+    """
+    instructions = list(program.instructions)
+    constants = {at: each.number for at, each in enumerate(instructions) if each.op is Op.CONSTANT}
+    fresh = len(instructions)
+    for position, each in enumerate(program.instructions):
+        if each.op is Op.SCALE and abs(each.number) > max_weight:
+            constants[fresh] = each.number
+            instructions[position] = Instruction(Op.MUL, (*each.operands, fresh))
+            fresh += 1
+    results = {value for block in program.outputs for value in block.values}
+    absorbed = _absorbed(instructions, results, max_weight) if merge else set()
+    steps = [
+        _step(instructions, position, absorbed)
+        for position, each in enumerate(instructions)
+        if each.op not in (Op.INPUT, Op.CONSTANT) and position not in absorbed
+    ]
+    # An output that repeats an input is copied first, since outputs may overwrite inputs.
+    copies = {}
+    for value in sorted(results - {step.result for step in steps}):
+        copies[value] = fresh + len(copies)
+        steps.append(Step(copies[value], COPY, (value,)))
+    outputs = tuple(
+        Block(tuple(copies.get(value, value) for value in block.values), block.is_flag)
+        for block in program.outputs
+    )
+    return Schedule(tuple(constants.items()), tuple(steps), program.inputs, outputs)
+
+
+def _weights(instruction: Instruction) -> tuple[Fraction | int, ...]:
+    """The coefficient of each operand of a linear instruction; empty for any other."""
+    weights: dict[Op, tuple[Fraction | int, ...]] = {
+        Op.ADD: (1, 1),
+        Op.SUB: (1, -1),
+        Op.NEG: (-1,),
+        Op.HALF: (Fraction(1, 2),),
+        Op.SCALE: (instruction.number,),
+    }
+    return weights.get(instruction.op, ())
+
+
+def _is_sum(instruction: Instruction) -> bool:
+    return instruction.op in (Op.MUL, Op.SQR) or bool(_weights(instruction))
+
+
+def _absorbed(instructions: list[Instruction], results: set[int], max_weight: int) -> set[int]:
+    """The values that only one sum uses, and only linearly: they need no step of their own."""
+    users = defaultdict(set)
+    for position, instruction in enumerate(instructions):
+        for operand in instruction.operands:
+            users[operand].add(position)
+    absorbed: set[int] = set()
+    owner: dict[int, int] = {}
+    for position in reversed(range(len(instructions))):
+        owner[position] = position
+        owners = {owner[user] for user in users[position]}
+        linear = all(_weights(instructions[user]) for user in users[position])
+        if position in results or len(owners) != 1 or not linear:
+            continue
+        if _is_sum(instructions[position]):
+            (root,) = owners
+            if _within_bounds(_step(instructions, root, absorbed | {position}), max_weight):
+                absorbed.add(position)
+                owner[position] = root
+    return absorbed
+
+
+def _within_bounds(step: Step, max_weight: int) -> bool:
+    assert isinstance(step.action, Sum)
+    return 0 < step.action.weight <= max_weight and len(step.operands) <= MAX_OPERANDS
+
+
+def _expand(instructions: list[Instruction], position: int, absorbed: set[int]) -> _Expansion:
+    instruction = instructions[position]
+    if instruction.op in (Op.MUL, Op.SQR):
+        return {(instruction.operands[0], instruction.operands[-1]): Fraction(1)}
+    total: _Expansion = defaultdict(Fraction)
+    for operand, weight in zip(instruction.operands, _weights(instruction), strict=True):
+        inner = _expand(instructions, operand, absorbed) if operand in absorbed else {(operand,): 1}
+        for factors, coefficient in inner.items():
+            total[factors] += weight * coefficient
+    return {factors: coefficient for factors, coefficient in total.items() if coefficient}
+
+
+def _step(instructions: list[Instruction], position: int, absorbed: set[int]) -> Step:
+    instruction = instructions[position]
+    if not _is_sum(instruction):
+        return Step(position, instruction.op, instruction.operands)
+    expansion = _expand(instructions, position, absorbed)
+    operands = tuple(dict.fromkeys(factor for factors in expansion for factor in factors))
+    denominator = max((each.denominator for each in expansion.values()), default=1)
+    terms = tuple(
+        Term(int(coefficient * denominator), tuple(map(operands.index, factors)))
+        for factors, coefficient in expansion.items()
+    )
+    return Step(position, Sum(terms, denominator.bit_length() - 1), operands)
