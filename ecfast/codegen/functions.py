@@ -1,0 +1,95 @@
+"""The C functions of a kernel: a program is inlined whole, or calls one function a step."""
+
+from ecfast.codegen.emitter import Emitter, c_function, input_places, steps_with_writes
+from ecfast.codegen.plan import Plan
+from ecfast.program.instructions import Block, Op, Program
+from ecfast.program.merging import PRODUCT, Schedule, Step, Sum, schedule
+
+_ACTIONS = {
+    Op.IS_ZERO: "flag = (a == 0)",
+    Op.AND: "flag = a & b",
+    Op.SELECT: "r = a ? b : c",
+}
+# Past this many limbs, compiling each merged product costs more than its saved reduction repays.
+_MERGE_LIMBS = 12
+
+
+def operation_head(name: str) -> str:
+    return f"static void op_{name}(const void *context, void *b0, void *b1, void *b2, void *b3)"
+
+
+class Functions:
+    """Collects the shared step functions that the operations call."""
+
+    def __init__(self, plan: Plan, emitter: Emitter) -> None:
+        self.plan, self.emitter = plan, emitter
+        self.definitions: list[str] = []
+        self._names: dict[Sum | Op, str] = {Op.INV: "invert"}
+
+    def operation(self, name: str, program: Program, *, hot: bool) -> str:
+        merge = hot and self.plan.limbs <= _MERGE_LIMBS
+        steps = schedule(program, self.plan.max_weight, merge=merge)
+        inline = hot and self.plan.inline and all(s.action is not Op.INV for s in steps.steps)
+        body = self.emitter.body(steps) if inline else self._calls(steps)
+        return f"/* {program.counts} */\n" + c_function(operation_head(name), body)
+
+    def product(self) -> str:
+        """The name of the function that multiplies two elements."""
+        return self._function(PRODUCT, 2)
+
+    def constant(self, name: str, value: int) -> str:
+        limbs = ", ".join(map(hex, self.plan.encode(value)))
+        return f"static const limb {name}[LIMBS] = {{{limbs}}};"
+
+    def _function(self, action: Sum | Op, arity: int) -> str:
+        if action not in self._names:
+            self._names[action] = name = f"step_{len(self._names)}"
+            flags = {Op.AND: 2, Op.SELECT: 1}.get(action, 0) if isinstance(action, Op) else 0
+            alone = Schedule(
+                constants=(),
+                steps=(Step(arity, action, tuple(range(arity))),),
+                inputs=tuple(Block((i,), i < flags) for i in range(arity)),
+                outputs=(Block((arity,), _gives_flag(action)),),
+            )
+            parameters = "".join(f", const void *b{i + 1}" for i in range(arity))
+            head = f"static __attribute__((noinline)) void {name}(void *b0{parameters})"
+            comment = f"/* {_describe(action)} */\n"
+            self.definitions.append(comment + c_function(head, self.emitter.body(alone)))
+        return self._names[action]
+
+    def _calls(self, steps: Schedule) -> str:
+        def address(block: int, slot: int) -> str:
+            return f"(limb *)b{block} + {slot} * LIMBS" if slot else f"b{block}"
+
+        lines = [self.constant(f"v{value}", number) for value, number in steps.constants]
+        names = {value: f"v{value}" for value, _ in steps.constants}
+        names |= {value: address(block, slot) for value, block, slot in input_places(steps)}
+        for step, writes in steps_with_writes(steps):
+            direct = next((place for place in writes if place.value == step.result), None)
+            if direct:
+                names[step.result] = address(direct.block, direct.slot)
+            else:
+                name = names[step.result] = f"v{step.result}"
+                flag = _gives_flag(step.action)
+                lines.append(f"uint64_t {name}[1];" if flag else f"limb {name}[LIMBS];")
+            arguments = ", ".join(names[value] for value in (step.result, *step.operands))
+            lines.append(f"{self._function(step.action, len(step.operands))}({arguments});")
+            for value, block, slot in (place for place in writes if place is not direct):
+                size = "8" if steps.outputs[block].is_flag else "ELEMENT_BYTES"
+                lines.append(f"memcpy({address(block, slot)}, {names[value]}, {size});")
+        return "\n".join(lines)
+
+
+def _gives_flag(action: Sum | Op) -> bool:
+    return action in (Op.IS_ZERO, Op.AND)
+
+
+def _describe(action: Sum | Op) -> str:
+    if isinstance(action, Op):
+        return _ACTIONS[action]
+    text = " ".join(
+        f"{'-' if term.coefficient < 0 else '+'} {str(abs(term.coefficient)) * (abs(term.coefficient) > 1)}"
+        + "*".join("abcdef"[factor] for factor in term.factors)
+        for term in action.terms
+    ).removeprefix("+ ")
+    return f"r = ({text}) / {1 << action.halvings}" if action.halvings else f"r = {text}"

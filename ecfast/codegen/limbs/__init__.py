@@ -1,0 +1,1 @@
+"""Unsaturated signed limbs in plain C: the `portable` and `radix29` back ends."""

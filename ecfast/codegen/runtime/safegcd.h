@@ -1,0 +1,189 @@
+/* Constant-time inversion by divsteps (Bernstein and Yang), starting from delta = 1/2.
+ *
+ * The includer includes table.h and defines GCD_WORD_BITS (32 or 64) and GCD_MAX_BITS.
+ * A number is signed: GCD_BITS bits a limb, with the sign and any excess in the last. */
+
+#if GCD_WORD_BITS == 64
+typedef int64_t gcd_limb;
+__extension__ typedef __int128 gcd_wide;
+#define GCD_BITS 60
+#else
+typedef int32_t gcd_limb;
+typedef int64_t gcd_wide;
+#define GCD_BITS 30
+#endif
+#define GCD_MASK (((uint64_t)1 << GCD_BITS) - 1)
+#define GCD_LIMBS(bits) (((bits) + 1) / GCD_BITS + 1)
+#define GCD_RUN 15
+#define GCD_INLINE static inline __attribute__((always_inline))
+
+/* After s steps, 2^s (f, g) = (u f0 + v g0, q f0 + r g0), and |u| + |v|, |q| + |r| <= 2^s. */
+typedef struct {
+    int64_t u, v, q, r;
+} gcd_matrix;
+
+/* One divstep, with zeta = -(delta + 1/2). */
+GCD_INLINE void gcd_step(int64_t *zeta, int64_t *f, int64_t *g)
+{
+#ifdef GCD_X86_64
+    int64_t other = *f, sum, next_f = *f, next_zeta = ~*zeta;
+    __asm__("negq %[other]\n\t"
+            "testq %[zeta], %[zeta]\n\t"
+            "cmovnsq %[f], %[other]\n\t"
+            "cmovsq %[g], %[next_f]\n\t"
+            "cmovnsq %[zeta], %[next_zeta]\n\t"
+            "leaq (%[g],%[other]), %[sum]\n\t"
+            "testb $1, %b[g]\n\t"
+            "cmovnzq %[sum], %[g]\n\t"
+            "cmovnzq %[next_f], %[f]\n\t"
+            "cmovnzq %[next_zeta], %[zeta]"
+            : [other] "+&r"(other), [sum] "=&r"(sum), [next_f] "+&r"(next_f),
+              [next_zeta] "+&r"(next_zeta), [zeta] "+&r"(*zeta), [f] "+&r"(*f), [g] "+&r"(*g)
+            :
+            : "cc");
+#else
+    int64_t positive = *zeta >> 63, odd = -(*g & 1);
+    ECFAST_BARRIER(positive);
+    ECFAST_BARRIER(odd);
+    int64_t swap = positive & odd, other = (*f ^ positive) - positive;
+    *f ^= (*f ^ *g) & swap;
+    *g += other & odd;
+    *zeta ^= swap;
+#endif
+    *g >>= 1;
+    *zeta -= 1;
+}
+
+/* GCD_RUN steps. A row of the matrix rides in the same word as the low bits of f or g, at bits
+ * 20 and 40, scaled by 2^GCD_RUN so that halving it stays exact. No field exceeds 2^16. */
+GCD_INLINE gcd_matrix gcd_run(int64_t *zeta, uint64_t f_low, uint64_t g_low)
+{
+    const uint64_t low = ((uint64_t)1 << GCD_RUN) - 1;
+    const int64_t rounding = ((int64_t)1 << 19) + ((int64_t)1 << 39);
+    int64_t f = (int64_t)(f_low & low) + ((int64_t)1 << (20 + GCD_RUN));
+    int64_t g = (int64_t)(g_low & low) + ((int64_t)1 << (40 + GCD_RUN));
+#pragma GCC unroll 15
+    for (int step = 0; step < GCD_RUN; step++)
+        gcd_step(zeta, &f, &g);
+    f += rounding;
+    g += rounding;
+    return (gcd_matrix){(f >> 20 & 0xfffff) - 0x80000, f >> 40, (g >> 20 & 0xfffff) - 0x80000,
+                        g >> 40};
+}
+
+/* GCD_BITS steps, from the lowest limbs of f and g. */
+GCD_INLINE gcd_matrix gcd_batch(int64_t *zeta, uint64_t f, uint64_t g)
+{
+    gcd_matrix all = {1, 0, 0, 1};
+    for (int done = 0; done < GCD_BITS; done += GCD_RUN) {
+        gcd_matrix m = gcd_run(zeta, f, g);
+        uint64_t next_f = ((uint64_t)m.u * f + (uint64_t)m.v * g) >> GCD_RUN;
+        g = ((uint64_t)m.q * f + (uint64_t)m.r * g) >> GCD_RUN;
+        f = next_f;
+        all = (gcd_matrix){m.u * all.u + m.v * all.q, m.u * all.v + m.v * all.r,
+                           m.q * all.u + m.r * all.q, m.q * all.v + m.r * all.r};
+    }
+    return all;
+}
+
+/* (a, b) = (m (a, b) + (times_a, times_b) p) / 2^GCD_BITS, which must be exact. */
+GCD_INLINE void gcd_apply(gcd_limb *a, gcd_limb *b, gcd_matrix m, gcd_limb times_a,
+                          gcd_limb times_b, const gcd_limb *p, int limbs)
+{
+    const gcd_limb u = (gcd_limb)m.u, v = (gcd_limb)m.v, q = (gcd_limb)m.q, r = (gcd_limb)m.r;
+    gcd_wide carry_a = 0, carry_b = 0;
+#pragma GCC unroll 7
+    for (int i = 0; i < limbs; i++) {
+        carry_a += (gcd_wide)u * a[i] + (gcd_wide)v * b[i] + (gcd_wide)times_a * p[i];
+        carry_b += (gcd_wide)q * a[i] + (gcd_wide)r * b[i] + (gcd_wide)times_b * p[i];
+        if (i) {
+            a[i - 1] = (gcd_limb)((uint64_t)carry_a & GCD_MASK);
+            b[i - 1] = (gcd_limb)((uint64_t)carry_b & GCD_MASK);
+        }
+        carry_a >>= GCD_BITS;
+        carry_b >>= GCD_BITS;
+    }
+    a[limbs - 1] = (gcd_limb)carry_a;
+    b[limbs - 1] = (gcd_limb)carry_b;
+}
+
+GCD_INLINE gcd_limb gcd_sign(const gcd_limb *a, int limbs)
+{
+    gcd_limb sign = a[limbs - 1] >> (GCD_WORD_BITS - 1);
+    ECFAST_BARRIER(sign);
+    return sign;
+}
+
+/* The multiple of p that makes u d + v e divisible by 2^GCD_BITS and keeps the quotient in
+ * (-2p, p): a negative d or e counts as raised by p, and less than 2^GCD_BITS p is taken off. */
+GCD_INLINE gcd_limb gcd_multiple(int64_t u, int64_t v, const gcd_limb *d, const gcd_limb *e,
+                                 uint64_t p_inverse, int limbs)
+{
+    int64_t raise = (u & gcd_sign(d, limbs)) + (v & gcd_sign(e, limbs));
+    uint64_t low = (uint64_t)u * (uint64_t)d[0] + (uint64_t)v * (uint64_t)e[0];
+    return (gcd_limb)(raise - (int64_t)((p_inverse * low + (uint64_t)raise) & GCD_MASK));
+}
+
+/* d = d + p if d is negative, and then -d if `negate` is all ones. */
+GCD_INLINE void gcd_raise(gcd_limb *d, gcd_limb negate, const gcd_limb *p, int limbs)
+{
+    gcd_limb negative = gcd_sign(d, limbs);
+    int64_t carry = 0;
+    for (int i = 0; i < limbs; i++) {
+        carry += (((int64_t)d[i] + (p[i] & negative)) ^ negate) - negate;
+        d[i] = (gcd_limb)(i + 1 < limbs ? carry & (int64_t)GCD_MASK : carry);
+        carry >>= GCD_BITS;
+    }
+}
+
+GCD_INLINE void gcd_from_words(gcd_limb *out, const uint64_t *in, int words, int limbs)
+{
+    for (int i = 0; i < limbs; i++) {
+        int word = i * GCD_BITS / 64, shift = i * GCD_BITS % 64;
+        uint64_t value = word < words ? in[word] >> shift : 0;
+        if (shift && word + 1 < words)
+            value |= in[word + 1] << (64 - shift);
+        out[i] = (gcd_limb)(value & GCD_MASK);
+    }
+}
+
+GCD_INLINE void gcd_to_words(uint64_t *out, const gcd_limb *in, int words, int limbs)
+{
+    for (int word = 0; word < words; word++)
+        out[word] = 0;
+    for (int i = 0; i < limbs; i++) {
+        int word = i * GCD_BITS / 64, shift = i * GCD_BITS % 64;
+        if (word < words)
+            out[word] |= (uint64_t)in[i] << shift;
+        if (shift && word + 1 < words)
+            out[word + 1] |= (uint64_t)in[i] >> (64 - shift);
+    }
+}
+
+/* value = 1/value modulo the odd prime of `bits` bits, or 0 for 0. Needs value < modulus. */
+GCD_INLINE void safegcd_invert(uint64_t *value, const uint64_t *modulus, int bits)
+{
+    const int words = (bits + 63) / 64, limbs = GCD_LIMBS(bits);
+    /* The bound that s2n-bignum proves in HOL Light: 590 steps for 256 bits. */
+    const int steps = (9437 * bits + 1 + 4095) / 4096;
+    gcd_limb p[GCD_LIMBS(GCD_MAX_BITS)], f[GCD_LIMBS(GCD_MAX_BITS)], g[GCD_LIMBS(GCD_MAX_BITS)];
+    gcd_limb d[GCD_LIMBS(GCD_MAX_BITS)] = {0}, e[GCD_LIMBS(GCD_MAX_BITS)] = {1};
+    uint64_t p_inverse = modulus[0];
+    int64_t zeta = -1;
+
+    for (int good_bits = 3; good_bits < 64; good_bits *= 2)
+        p_inverse *= 2 - modulus[0] * p_inverse;
+    gcd_from_words(p, modulus, words, limbs);
+    gcd_from_words(f, modulus, words, limbs);
+    gcd_from_words(g, value, words, limbs);
+    /* f = d value and g = e value modulo p throughout; at the end f = 1 or -1. */
+    for (int done = 0; done < steps; done += GCD_BITS) {
+        gcd_matrix m = gcd_batch(&zeta, (uint64_t)f[0], (uint64_t)g[0]);
+        gcd_apply(f, g, m, 0, 0, p, limbs);
+        gcd_apply(d, e, m, gcd_multiple(m.u, m.v, d, e, p_inverse, limbs),
+                  gcd_multiple(m.q, m.r, d, e, p_inverse, limbs), p, limbs);
+    }
+    gcd_raise(d, gcd_sign(f, limbs), p, limbs);
+    gcd_raise(d, 0, p, limbs);
+    gcd_to_words(value, d, words, limbs);
+}

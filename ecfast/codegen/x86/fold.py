@@ -1,0 +1,124 @@
+"""Arithmetic modulo 2^(64n) - C, a multiple of p = 2^k - c, with C below a word.
+
+An element is any n words: reduction is incomplete.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ecfast.codegen.plan import Plan
+from ecfast.codegen.x86 import integers
+from ecfast.codegen.x86.builder import Builder, Source, Word
+from ecfast.codegen.x86.integers import Number
+from ecfast.program.merging import Sum
+
+
+@dataclass
+class _Excess:
+    """n words and perhaps one more, which is signed and lies between `least` and `most`."""
+
+    words: Number
+    least: int = 0
+    most: int = 0
+
+
+class Fold:
+    def __init__(self, plan: Plan, asm: Builder) -> None:
+        self.plan, self.asm = plan, asm
+        self.modulus = plan.split(plan.field.p)
+
+    def evaluate(self, total: Sum, operands: Sequence[Number]) -> list[Word]:
+        """The whole sum gathers in n + 1 words, and the last is folded in once."""
+        alone = len(total.terms) == 1 and total.terms[0].coefficient == 1 and not total.halvings
+        crowded = (self.plan.overflow + 1) * (total.weight + 1) >= 1 << 63
+        parts = []
+        for term in total.products:
+            part = self._product(*(operands[factor] for factor in term.factors))
+            if (crowded and not alone) or abs(term.coefficient) > 3:
+                part = _Excess(self._reduce(part))
+            parts.append((term.coefficient, part))
+        parts += [(term.coefficient, _Excess(operands[term.factors[0]])) for term in total.linear]
+        result = self._gather(parts)
+        for _ in range(total.halvings):
+            words = self._widened(result)
+            integers.halve(self.asm, words, self.modulus)
+            result = _Excess(words, result.least >> 1, (result.most + 1) >> 1)
+        return self._reduce(result)
+
+    def _product(self, first: Number, second: Number) -> _Excess:
+        wide, n = integers.multiply(self.asm, first, second), self.plan.limbs
+        words = integers.add_scaled(self.asm, wide[:n], self.plan.overflow, wide[n:])
+        return _Excess(words, 0, self.plan.overflow)
+
+    def _widened(self, value: _Excess) -> list[Word]:
+        return self.asm.copies([*value.words, 0][: self.plan.limbs + 1])
+
+    def _gather(self, parts: list[tuple[int, _Excess]]) -> _Excess:
+        additions = []
+        for coefficient, part in sorted(parts, key=lambda each: each[0] < 0):
+            size = abs(coefficient)
+            if size > 3:
+                words = integers.scaled(self.asm, size, part.words)
+                additions.append((coefficient > 0, _Excess(words, 0, size - 1)))
+            else:
+                additions += [(coefficient > 0, part)] * size
+        result = additions.pop(0)[1] if additions[0][0] else _Excess([0] * self.plan.limbs)
+        for positive, part in additions:
+            words = self._widened(result)
+            if positive:
+                self.asm.add(words, part.words)
+                result = _Excess(words, result.least, result.most + part.most + 1)
+            else:
+                self.asm.subtract(words, part.words)
+                result = _Excess(words, result.least - part.most - 1, result.most)
+        return result
+
+    def _reduce(self, value: _Excess) -> list[Word]:
+        """Add top * C to the n words, and C again if that carries (or -C if it borrows).
+
+        After a carry the words are below top * C, so the second addition stays within `width`
+        words; likewise after a borrow.
+        """
+        asm, overflow = self.asm, self.plan.overflow
+        words = asm.copies(value.words)
+        if len(words) == self.plan.limbs:
+            return words
+        top = words.pop()
+        reach = max(value.most, -value.least) + 1
+        width = 1 if reach * overflow < 1 << 64 else 2
+        if (value.least, value.most) == (-1, 0):
+            asm.subtract(words, [asm.apply("and", top, overflow)])
+            asm.subtract(words[:width], [asm.if_carry(overflow)])
+        elif value.least == 0:
+            asm.add(words, self._times_overflow(top, value.most, width))
+            asm.add(words[:width], [asm.if_carry(overflow)])
+        else:
+            assert reach <= 1 << 63
+            sign = asm.derive("sar", top, 63)
+            product = self._times_overflow(top, reach, width)
+            if width == 2:
+                asm.apply("sub", product[1], asm.derive("and", sign, overflow))
+            asm.add(words, [*product, *[sign] * (len(words) - width)])
+            carry = asm.derive("adc", sign, 0)
+            again: list[Source] = [asm.derive("imul", carry, overflow)]
+            if width == 2:
+                again.append(asm.derive("sar", carry, 63))
+            asm.add(words[:width], again)
+        return words
+
+    def _times_overflow(self, top: Word, most: int, width: int) -> list[Word]:
+        if most == 1:
+            return [self.asm.derive("and", self.asm.negated(top), self.plan.overflow)]
+        if width == 1:
+            return [self.asm.derive("imul", top, self.plan.overflow)]
+        return integers.scaled(self.asm, self.plan.overflow, [top])
+
+    def canonical(self, number: Number) -> list[Word]:
+        """The least residue. One fold at bit k leaves less than 2^k + C, which is below 2p."""
+        asm, field = self.asm, self.plan.field
+        words = asm.copies(number)
+        if shift := field.bits % 64:
+            excess = asm.apply("imul", asm.derive("shr", words[-1], shift), field.c)
+            asm.apply("and", words[-1], (1 << shift) - 1)
+            asm.add(words, [excess])
+        return integers.subtract_once(asm, words, self.modulus)

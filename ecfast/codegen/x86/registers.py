@@ -1,0 +1,147 @@
+"""Gives straight-line code its registers, evicting the word that is needed last.
+
+A move leaves the flags alone, so a spill may fall inside a carry chain. That is what lets one
+emitter serve any number of limbs; a compiler cannot spill inside an asm statement.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+from ecfast.codegen.x86.builder import COPY, Line, Use, Word
+
+# rdx is mulx's multiplier. Those that a callee must save come last.
+_REGISTERS = (
+    *("rsi", "rcx", "r8", "r9", "rdi", "rax", "r10", "r11"),
+    *("rbx", "r12", "r13", "r14", "r15", "rbp"),
+)
+_RED_ZONE = 128
+
+
+class _Allocator:
+    def __init__(self, lines: Sequence[Line], pointers: Sequence[Word]) -> None:
+        self.text: list[str] = []
+        self.registers = dict(zip(pointers, _REGISTERS, strict=False))
+        self.touched = set(self.registers.values())
+        self.slots: dict[Word, int] = {}
+        self.free_slots: list[int] = []
+        self.slot_count = 0
+        self.held: set[Word] = set()
+        self.uses: dict[Word, deque[int]] = defaultdict(deque)
+        for time, line in enumerate(lines):
+            for word in _words(line):
+                self.uses[word].append(time)
+        self._release(pointers)
+        for line in lines:
+            self._place(line)
+
+    def _place(self, line: Line) -> None:
+        self.held = _words(line)
+        for word in self.held:
+            self.uses[word].popleft()
+        if not self._rename(line):
+            names: dict[int, str] = {}
+            # Loads come first, so that a word which is both read and updated has its register.
+            for use in (Use.UPDATE, Use.REGISTER, Use.READ, Use.WRITE):
+                if use is Use.WRITE:
+                    self._release([word for word in self.held if word in self.registers])
+                for index, operand in enumerate(line.operands):
+                    if isinstance(operand, str):
+                        names[index] = operand
+                    elif operand[0] is use:
+                        names[index] = self._name(*operand)
+            self.text.append(line.text.format(*(names[index] for index in sorted(names))))
+        self._release(list(self.held))
+
+    def _rename(self, line: Line) -> bool:
+        """Turn the copy of a word's last use into a change of name."""
+        if line.text != COPY or isinstance(line.operands[1], str):
+            return False
+        source, target = (operand[1] for operand in line.operands)
+        assert isinstance(source, Word) and isinstance(target, Word)
+        if self.uses[source] or source not in self.registers:
+            return False
+        self.registers[target] = self.registers.pop(source)
+        return True
+
+    def _name(self, use: Use, word: Word) -> str:
+        if word not in self.registers:
+            if use is Use.READ:
+                return self._address(word)
+            address = None if use is Use.WRITE else self._address(word)
+            self.registers[word] = self._free_register()
+            if address:
+                self.text.append(f"movq {address}, %{self.registers[word]}")
+        if use is Use.UPDATE:
+            self._forget_slot(word)
+        return f"%{self.registers[word]}"
+
+    def _address(self, word: Word) -> str:
+        if word.address:
+            pointer, offset = word.address
+            return f"{offset}({self._name(Use.REGISTER, pointer)})"
+        return f"{8 * self.slots[word]}(%rsp)"
+
+    def _free_register(self) -> str:
+        taken = set(self.registers.values())
+        for register in _REGISTERS:
+            if register not in taken:
+                self.touched.add(register)
+                return register
+        victim = max(
+            (word for word in self.registers if word not in self.held),
+            key=lambda word: self.uses[word][0],
+        )
+        register = self.registers.pop(victim)
+        if not victim.address and victim not in self.slots:
+            if not self.free_slots:
+                self.free_slots.append(self.slot_count)
+                self.slot_count += 1
+            self.slots[victim] = self.free_slots.pop()
+            self.text.append(f"movq %{register}, {self._address(victim)}")
+        return register
+
+    def _forget_slot(self, word: Word) -> None:
+        if word in self.slots:
+            self.free_slots.append(self.slots.pop(word))
+
+    def _release(self, words: Sequence[Word]) -> None:
+        for word in words:
+            if not self.uses[word]:
+                self.registers.pop(word, None)
+        # Sorted, so that the output does not depend on the order of a set.
+        dead = [word for word in words if not self.uses[word] and word in self.slots]
+        for word in sorted(dead, key=self.slots.__getitem__):
+            self._forget_slot(word)
+
+
+def _words(line: Line) -> set[Word]:
+    words = {operand[1] for operand in line.operands if not isinstance(operand, str)}
+    return words | {word.address[0] for word in words if word.address}
+
+
+def asm_statement(lines: Sequence[Line], pointers: Sequence[Word]) -> str:
+    """C that runs the lines, with the pointers taken from b0, b1, ..."""
+    allocator = _Allocator(lines, pointers)
+    text, slots = allocator.text, allocator.slot_count
+    if "rbp" in allocator.touched:
+        # It may be the frame pointer, which cannot be declared clobbered.
+        text = [f"movq %rbp, {8 * slots}(%rsp)", *text, f"movq {8 * slots}(%rsp), %rbp"]
+        frame = _RED_ZONE + 8 * (slots + 1)
+        text = [f"leaq -{frame}(%rsp), %rsp", *text, f"leaq {frame}(%rsp), %rsp"]
+    bound = _REGISTERS[: len(pointers)]
+    clobbered = [each for each in _REGISTERS[len(pointers) : -1] if each in allocator.touched]
+    return "\n".join(
+        [
+            *(
+                f'register const void *p{number} __asm__("{register}") = b{number};'
+                for number, register in enumerate(bound)
+            ),
+            "__asm__ volatile(",
+            *(f'    "{line.replace("%", "%%")}\\n"' for line in text),
+            "    : " + ", ".join(f'"+r"(p{number})' for number in range(len(bound))),
+            "    :",
+            "    : "
+            + ", ".join(f'"{name}"' for name in (*clobbered, "rdx", "cc", "memory"))
+            + ");",
+        ]
+    )
