@@ -1,0 +1,1 @@
+"""The Cython modules of ext/ are installed here, beside their stubs."""

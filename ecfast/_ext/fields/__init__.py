@@ -1,0 +1,1 @@
+"""Field arithmetic with the modulus given at run time."""

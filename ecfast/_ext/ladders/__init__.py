@@ -1,0 +1,1 @@
+"""Scalar multiplication over a table of point operations."""

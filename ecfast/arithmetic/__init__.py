@@ -1,0 +1,1 @@
+"""What users hold: curves, points, fields and their kernels."""

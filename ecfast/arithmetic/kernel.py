@@ -1,0 +1,221 @@
+"""Kernels: one method of scalar multiplication, on one back end."""
+
+import os
+import random
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ecfast._ext.ladders.base import Ladder
+from ecfast._ext.split import Splitter
+from ecfast._ext.table import Table, TallyTable
+from ecfast.arithmetic import ladders
+from ecfast.arithmetic.counting import counts_of
+from ecfast.arithmetic.ladders import Domain, Settings
+from ecfast.arithmetic.point import Point
+from ecfast.arithmetic.samples import edge_scalars
+from ecfast.codegen.source import Recipe, generate
+from ecfast.errors import (
+    EcfastError,
+    InvalidTypeError,
+    InvalidValueError,
+    VerificationError,
+    as_integer,
+    as_positive,
+)
+from ecfast.exact.curves import multiple
+from ecfast.program.counts import Counts
+
+if TYPE_CHECKING:
+    from ecfast.arithmetic.curve import Curve
+
+# Few enough that Ctrl-C is prompt, and enough that handing them to a thread costs little.
+_CHUNK = 256
+
+
+class Kernel:
+    """Make one with `Curve.kernel`. It is safe from several threads."""
+
+    def __init__(self, curve: "Curve", settings: Settings, recipe: Recipe, table: Table) -> None:
+        self._curve, self._settings, self._recipe, self._table = curve, settings, recipe, table
+        self._ladders: dict[tuple[Domain, int], Ladder] = {}
+
+    @property
+    def curve(self) -> "Curve":
+        return self._curve
+
+    @property
+    def method(self) -> str:
+        return self._settings.method.name
+
+    @property
+    def backend(self) -> str:
+        return self._recipe.plan.backend
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keywords that make this kernel again."""
+        settings, points = self._settings, self._settings.points
+        options = {
+            "window": settings.window,
+            "split": settings.split,
+            "coordinates": points.coordinates,
+            "precomputation": points.precomputation,
+            "formulas": points.formulas,
+            **self._recipe.plan.options,
+        }
+        return {name: value for name, value in options.items() if value is not None}
+
+    @property
+    def constant_time(self) -> bool:
+        """Whether the native code has no branch, index or division that depends on the scalar."""
+        return self._settings.method.constant_time and self._recipe.plan.constant_time
+
+    @property
+    def source(self) -> str:
+        """The generated C of the field and point operations."""
+        if self.backend == "generic":
+            raise InvalidValueError("the generic back end interprets its formulas, and has no C")
+        return generate(self._recipe)
+
+    def mul(self, k: Any, point: Point) -> Any:
+        k = as_integer(k, "a scalar")
+        domain = self._domain(point)
+        if point._at_infinity:
+            # Such a point has order 1, 2 or 4.
+            model = self._settings.curve.equation.model
+            return self._curve._from_model(model.multiply(k % 4, point._on_model))
+        return point._multiplied(self._ladder(domain), k)
+
+    def mul_many(
+        self, scalars: Iterable[Any], points: Iterable[Point] | Point, threads: int | None = None
+    ) -> list[Any]:
+        """Each scalar times its point, or times one point. By default, one thread a core."""
+        workers = (os.cpu_count() or 1) if threads is None else as_positive(threads, "threads")
+        if not isinstance(scalars, Iterable) or not isinstance(points, Iterable | Point):
+            raise InvalidTypeError("mul_many takes a sequence of scalars and one of points")
+        factors = list(scalars)
+        bases = [points] * len(factors) if isinstance(points, Point) else list(points)
+        if len(factors) != len(bases):
+            raise InvalidValueError(f"there are {len(factors)} scalars but {len(bases)} points")
+
+        def run_chunk(start: int) -> list[Any]:
+            results = []
+            for index in range(start, min(start + _CHUNK, len(factors))):
+                try:
+                    results.append(self.mul(factors[index], bases[index]))
+                except EcfastError as error:
+                    raise type(error)(f"at index {index}: {error}") from None
+            return results
+
+        starts = range(0, len(factors), _CHUNK)
+        if workers == 1 or len(starts) <= 1:
+            return [result for start in starts for result in run_chunk(start)]
+        with ThreadPoolExecutor(workers) as pool:
+            return [result for chunk in pool.map(run_chunk, starts) for result in chunk]
+
+    def split(self, k: int) -> tuple[int, ...]:
+        """The halves (k1, k2) that this kernel runs on: k = k1 + k2*lambda modulo the order."""
+        self._require_halves()
+        scalar = self._ladder(Domain.SUBGROUP).encode(as_integer(k, "a scalar"))
+        return self._splitter.parts(scalar)
+
+    @property
+    def split_bound(self) -> int:
+        """The proven bound on the size of either half."""
+        self._require_halves()
+        return ladders.split_of(self._settings).bound
+
+    def mul_halves(self, k1: int, k2: int, point: Point) -> Point:
+        """k1*P + k2*phi(P), with no split. Halves past `split_bound` may be split anew."""
+        halves = as_integer(k1, "a half"), as_integer(k2, "a half")
+        eigenvalue, splitter = self._require_halves(), self._halves_splitter
+        self._domain(point)
+        if point._at_infinity or max(map(abs, halves)) >> splitter.bits:
+            product: Point = self.mul(halves[0] + halves[1] * eigenvalue, point)
+            return product
+        size = 8 * splitter.part_words
+        parts = b"".join(half.to_bytes(size, "little", signed=True) for half in halves)
+        return Point._make(self._curve, *self._ladder(Domain.HALVES).run(parts, point._words), True)
+
+    def count(self, k: Any, point: Point) -> Counts:
+        """The field operations that `mul(k, point)` performs."""
+        twin = copy(self)
+        twin._table, twin._ladders = (tally := TallyTable(self._table)), {}
+        twin.mul(k, point)
+        return counts_of(tally.take(), self._recipe.programs)
+
+    def verify(self, samples: int = 32, seed: int = 0) -> int:
+        """Compare with Sage on edge cases and `samples` random ones; returns their number."""
+        model, cases = self._settings.curve.equation.model, 0
+        for argument, k, point in self._cases(as_integer(samples, "samples"), random.Random(seed)):
+            expected = self._curve._from_model(multiple(model, k, point._on_model))
+            if not self._agrees(argument, point, expected):
+                raise VerificationError(
+                    f"{self!r} disagrees with Sage on {argument!r} times {point!r}: "
+                    f"Sage gives {expected!r}"
+                )
+            cases += 1
+        return cases
+
+    def _agrees(self, argument: Any, point: Point, expected: Point) -> bool:
+        return bool(self.mul(argument, point) == expected)
+
+    def _cases(self, samples: int, source: random.Random) -> Iterator[tuple[Any, int, Point]]:
+        """(what `mul` takes, the scalar that it stands for, the point)."""
+        curve, description = self._curve, self._settings.curve
+        model = description.equation.model
+
+        def random_member() -> Point:
+            k = source.randrange(1, curve.order)
+            return curve._from_model(multiple(model, k, description.group.generator), True)
+
+        edges, member = edge_scalars(description, source), random_member()
+        cases = [(k, member) for k in edges] + [(1, curve.generator), (3, curve.identity)]
+        cases += [(source.randrange(curve.order), random_member()) for _ in range(samples)]
+        if curve.cofactor > 1 and self._settings.method.dimension == 1:
+            for _, outsider in zip(range(4), model.points(), strict=False):
+                small = multiple(model, curve.order, outsider)
+                for point in map(curve._from_model, (outsider, small)):
+                    cases += [(k, point) for k in (*range(4), *source.sample(edges, 8))]
+        return ((k, k, point) for k, point in cases)
+
+    def _domain(self, point: Point) -> Domain:
+        self._curve._require_own(point)
+        if self._settings.method.dimension > 1:
+            self._require_member(point)
+        proven = point._membership and self._settings.curve.group.is_odd_prime
+        return Domain.SUBGROUP if proven else Domain.CURVE
+
+    def _require_member(self, point: Point) -> None:
+        if not point.in_subgroup:
+            raise InvalidValueError(
+                f"the method {self.method} holds only in the generator's subgroup, "
+                "and the point is outside it; k * P takes any point"
+            )
+
+    def _require_halves(self) -> int:
+        phi = self._settings.curve.endomorphism
+        if phi is None or self._settings.method.dimension == 1:
+            raise InvalidValueError(f"the method {self.method} does not split its scalar")
+        return phi.lambda_
+
+    def _ladder(self, domain: Domain, points: int = 1) -> Ladder:
+        if (ladder := self._ladders.get((domain, points))) is None:
+            ladder = ladders.build_ladder(self._table, self._settings, domain, points)
+            self._ladders[domain, points] = ladder
+        return ladder
+
+    @cached_property
+    def _splitter(self) -> Splitter:
+        return ladders.splitter_for(ladders.split_of(self._settings))
+
+    @cached_property
+    def _halves_splitter(self) -> Splitter:
+        return ladders.halves_splitter(self._settings)
+
+    def __repr__(self) -> str:
+        window = f", window {self._settings.window}," if self._settings.window else ""
+        return f"<Kernel {self.method}{window} on {self.backend} for {self._curve.name}>"

@@ -1,0 +1,122 @@
+"""Makes curves and fields from whatever a user brings."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ecfast import catalogue
+from ecfast.arithmetic.curve import Curve
+from ecfast.arithmetic.field import Field
+from ecfast.arithmetic.point import Point
+from ecfast.errors import InvalidTypeError, InvalidValueError, require_choice
+from ecfast.exact import curves as exact
+from ecfast.formats import stdcurves
+from ecfast.formats.files import read_json
+from ecfast.formats.numbers import parse_number
+from ecfast.model.curve import Claims, Description, Labels, describe
+from ecfast.model.equation import Affine, Equation
+from ecfast.model.field import PrimeField
+from ecfast.model.forms import form_named, make_equation
+
+_GROUP_KEYWORDS = ("order", "cofactor", "generator", "beta", "lambda_")
+_EQUATION_KEYWORDS = ("p", "form", "a", "b", "c", "d")
+
+
+def curves() -> list[str]:
+    """The names in the catalogue."""
+    return catalogue.names()
+
+
+def field(modulus: int | str | Field) -> Field:
+    """The field of an odd prime, given as an integer or typed like "2^174-3"."""
+    if isinstance(modulus, Field):
+        return modulus
+    return Field(PrimeField(parse_number(modulus, "the modulus")))
+
+
+def curve(source: Any = None, *, name: str | None = None, **keywords: Any) -> Curve:
+    """A curve from the catalogue, a file, a std-curves entry, a Sage curve or its coefficients.
+
+    `name` picks one entry of several, or names a curve that has no name yet. The keywords are
+    p with a and b (Weierstrass, or form="Montgomery"), a and d (twisted Edwards) or c and d
+    (Edwards); and, optionally, order, cofactor, generator, beta and lambda_. Every claim is
+    checked. A missing order is counted by Sage.
+    """
+    for keyword in keywords:
+        require_choice(keyword, _EQUATION_KEYWORDS + _GROUP_KEYWORDS, "a keyword")
+    keywords = {key: value for key, value in keywords.items() if value is not None}
+    if not isinstance(name, str | None):
+        raise InvalidTypeError(f"a name must be text, not {type(name).__name__}")
+    if source is None:
+        return from_claims(_claims(_equation(keywords), name, keywords))
+    if exact.is_sage_curve(source) and not keywords.keys() & set(_EQUATION_KEYWORDS):
+        return from_claims(_claims(exact.equation_of(source), name, keywords))
+    if keywords:
+        raise InvalidValueError(f"{', '.join(keywords)} cannot be given beside this curve")
+    if isinstance(source, Mapping):
+        return _from_document(source, name)
+    if isinstance(source, Curve) or (isinstance(source, str) and catalogue.lookup(source)):
+        if name is not None:
+            raise InvalidValueError("a name picks one curve of a file, and does not apply here")
+        return source if isinstance(source, Curve) else _shared(catalogue.lookup(source))
+    if not isinstance(source, str | os.PathLike):
+        raise InvalidTypeError(
+            "a curve is a name, a path, a std-curves entry or a Sage curve, "
+            f"not {type(source).__name__}"
+        )
+    if isinstance(source, str) and not os.path.exists(source):
+        raise InvalidValueError(
+            f"{source!r} is no file and no curve of the catalogue: {', '.join(curves())}"
+        )
+    document = read_json(Path(source))
+    try:
+        return _from_document(document, name)
+    except InvalidValueError as error:
+        raise InvalidValueError(f"{os.fspath(source)}: {error}") from None
+
+
+def from_claims(claims: Claims) -> Curve:
+    return _shared(describe(claims) or describe(exact.with_counted_points(claims)))
+
+
+@lru_cache(maxsize=64)
+def _shared(description: Description) -> Curve:
+    """Loading a curve again gives the same object, whose kernels are ready."""
+    return Curve(description)
+
+
+def _from_document(document: Any, name: str | None) -> Curve:
+    return from_claims(stdcurves.read_entry(stdcurves.choose_entry(document, name)))
+
+
+def _equation(keywords: Mapping[str, Any]) -> Equation:
+    if "p" not in keywords:
+        raise InvalidValueError("give a curve's name or file, or p and its coefficients")
+    values = {key: parse_number(keywords[key], key) for key in "abcd" if key in keywords}
+    implied = "Edwards" if "c" in values else "TwistedEdwards" if "d" in values else "Weierstrass"
+    form = form_named(keywords.get("form", implied))
+    return make_equation(form, parse_number(keywords["p"], "p"), values)
+
+
+def _claims(equation: Equation, name: str | None, keywords: Mapping[str, Any]) -> Claims:
+    numbers = {
+        key: parse_number(keywords[key], key.rstrip("_"))
+        for key in _GROUP_KEYWORDS
+        if key in keywords and key != "generator"
+    }
+    generator = _generator(keywords["generator"]) if "generator" in keywords else None
+    labels = Labels() if name is None else Labels(name)
+    return replace(Claims(equation, generator=generator, labels=labels), **numbers)  # type: ignore[arg-type]
+
+
+def _generator(value: Any) -> Affine:
+    if isinstance(value, Point):
+        return value.x, value.y
+    if hasattr(value, "xy") and not value.is_zero():
+        value = [int(coordinate) for coordinate in value.xy()]
+    if not isinstance(value, tuple | list) or len(value) != 2:
+        raise InvalidValueError("the generator must be an affine point (x, y)")
+    return parse_number(value[0], "the generator's x"), parse_number(value[1], "the generator's y")

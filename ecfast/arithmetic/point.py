@@ -1,0 +1,124 @@
+"""Points."""
+
+from typing import TYPE_CHECKING, Any, Self
+
+from ecfast._ext.point import PointCore
+from ecfast.errors import InvalidValueError, as_integer
+from ecfast.exact.curves import sage_point
+from ecfast.formats.points import encode_point
+from ecfast.model.equation import Affine, Coordinates
+from ecfast.model.field import show_number
+
+if TYPE_CHECKING:
+    from ecfast.arithmetic.curve import Curve
+
+
+class Point(PointCore):
+    """An immutable point in its curve's own coordinates. Make one with `Curve.point`."""
+
+    __slots__ = ()
+    # Makes a NumPy integer defer to __rmul__.
+    __array_ufunc__ = None
+
+    if TYPE_CHECKING:
+
+        @property
+        def curve(self) -> Curve: ...
+
+    def __init__(self, *arguments: object) -> None:
+        raise InvalidValueError("make a point with curve.point(x, y) or curve.from_bytes(data)")
+
+    @classmethod
+    def _at(cls, curve: "Curve", point: Coordinates, membership: bool | None = None) -> Self:
+        """For coordinates that are known to be on the curve."""
+        size = 8 * curve._description.equation.field.words
+        words = point.x.to_bytes(size, "little") + point.y.to_bytes(size, "little")
+        return cls._make(curve, words, point.at_infinity, curve.cofactor == 1 or membership)
+
+    @property
+    def _coordinates(self) -> Coordinates:
+        return Coordinates(self._number(0), self._number(1), self._at_infinity)
+
+    @property
+    def _on_model(self) -> Affine | None:
+        return self.curve._description.equation.to_model(self._coordinates)
+
+    def _number(self, axis: int) -> int:
+        size = len(self._words) // 2
+        return int.from_bytes(self._words[axis * size : (axis + 1) * size], "little")
+
+    def _coordinate(self, axis: int) -> int:
+        if self._at_infinity:
+            what = "the identity" if self.is_identity else "a point at infinity"
+            raise InvalidValueError(f"{what} is not affine, so it has no {'xy'[axis]} coordinate")
+        return self._number(axis)
+
+    @property
+    def x(self) -> int:
+        return self._coordinate(0)
+
+    @property
+    def y(self) -> int:
+        return self._coordinate(1)
+
+    @property
+    def is_affine(self) -> bool:
+        return not self._at_infinity
+
+    @property
+    def is_identity(self) -> bool:
+        return self == self.curve.identity
+
+    @property
+    def in_subgroup(self) -> bool:
+        """Whether this is a multiple of the generator. Found once, and then remembered."""
+        if self._membership is None:
+            self._membership = self.curve._test_membership(self)
+        return self._membership
+
+    def to_bytes(self, compressed: bool = False, encoding: str = "sec1") -> bytes:
+        return encode_point(
+            self.curve._description.equation, self._coordinates, compressed, encoding
+        )
+
+    def to_sage(self) -> Any:
+        """The point on the curve's Weierstrass model."""
+        return sage_point(self.curve._description.equation.model, self._on_model)
+
+    def _times(self, k: Any) -> "Point":
+        return self.curve._multiply(as_integer(k, "a scalar"), self)
+
+    def __add__(self, other: "Point") -> "Point":
+        return self.curve._add(self, other) if isinstance(other, Point) else NotImplemented
+
+    def __sub__(self, other: "Point") -> "Point":
+        return self + -other if isinstance(other, Point) else NotImplemented
+
+    def __neg__(self) -> "Point":
+        negated = self.curve._description.equation.negate(self._coordinates)
+        return self._at(self.curve, negated, self._membership)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Point):
+            return NotImplemented
+        same = self._words == other._words and self._at_infinity == other._at_infinity
+        return same and self.curve == other.curve
+
+    def __hash__(self) -> int:
+        return hash((self._words, self._at_infinity))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.curve, *self._coordinates)
+
+    def __repr__(self) -> str:
+        if self.is_identity:
+            return f"<identity of {self.curve.name}>"
+        shown = (
+            "infinity" if self._at_infinity and not number else show_number(number)
+            for number in self._coordinates[:2]
+        )
+        return f"<({', '.join(shown)}) on {self.curve.name}>"
+
+
+def _restore(curve: "Curve", x: int, y: int, at_infinity: bool) -> Point:
+    return Point._at(curve, Coordinates(x, y, True)) if at_infinity else curve.point(x, y)

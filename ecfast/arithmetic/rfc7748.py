@@ -1,0 +1,36 @@
+"""The functions X25519 and X448."""
+
+from functools import cache
+
+from ecfast._ext.ladders.base import Ladder
+from ecfast.arithmetic.loading import curve
+from ecfast.errors import InvalidValueError
+from ecfast.formats.points import as_bytes
+
+
+@cache
+def _ladder(name: str) -> Ladder:
+    return curve(name)._x_ladder
+
+
+def _sized(data: bytes, size: int, what: str) -> bytearray:
+    if len(data := as_bytes(data, what)) != size:
+        raise InvalidValueError(f"{what} must have {size} bytes, not {len(data)}")
+    return bytearray(data)
+
+
+def x25519(k: bytes, u: bytes) -> bytes:
+    """RFC 7748's X25519. A u of small order gives all zeros, which a protocol may refuse."""
+    scalar, x = _sized(k, 32, "k"), _sized(u, 32, "u")
+    scalar[0] &= 248
+    scalar[31] = scalar[31] & 127 | 64
+    x[31] &= 127
+    return _ladder("Curve25519").run(bytes(scalar), bytes(x) + bytes(32))[0][:32]
+
+
+def x448(k: bytes, u: bytes) -> bytes:
+    """RFC 7748's X448. A u of small order gives all zeros, which a protocol may refuse."""
+    scalar, x = _sized(k, 56, "k"), _sized(u, 56, "u")
+    scalar[0] &= 252
+    scalar[55] |= 128
+    return _ladder("Curve448").run(bytes(scalar), bytes(x) + bytes(56))[0][:56]

@@ -1,0 +1,42 @@
+"""The inputs that verification uses: those on which arithmetic is known to go wrong."""
+
+import random
+
+from ecfast.model.curve import Description
+
+_SMALL = range(-2, 3)
+
+
+def edge_scalars(curve: Description, source: random.Random) -> list[int]:
+    """Around 0 and the order, powers of two, long runs of bits, and small a + b*lambda."""
+    n, bits = curve.group.order, curve.group.order.bit_length()
+    scalars = [*range(-3, 34), *(n + step for step in _SMALL), 2 * n, -n, n // 2, n // 2 + 1]
+    scalars += [curve.group.curve_order + step for step in _SMALL]
+    # A regular ladder's last addition meets its own entry at twice a digit.
+    scalars += [n - step for step in range(4, 66, 2)]
+    for position in sorted({*range(64, bits, 64), bits // 2, bits // 2 + 1, bits - 1, bits}):
+        scalars += [1 << position, (1 << position) - 1]
+    scalars += [long_runs(bits, source) for _ in range(6)]
+    if phi := curve.endomorphism:
+        scalars += [(a + b * phi.lambda_) % n for a in _SMALL for b in _SMALL]
+        scalars += [(a + b * phi.lambda_) % n for b in range(-32, 33, 2) for a in (0, b)]
+    return list(dict.fromkeys(scalars))
+
+
+def long_runs(bits: int, source: random.Random) -> int:
+    """Alternating runs of ones and zeros, which make carries travel."""
+    number = 0
+    for _ in range(source.randint(1, 6)):
+        number ^= (1 << source.randint(0, bits)) - 1
+    return number
+
+
+def edge_elements(p: int, bits: int, source: random.Random) -> list[int]:
+    """Numbers below 2^bits, reduced or not, at the edges of p and of every kind of limb."""
+    top = 1 << bits
+    numbers = [0, 1, 2, p - 2, p - 1, p, p + 1, p // 2, p // 2 + 1, top - 2, top - 1, top // 2]
+    for radix in (29, 52, 58, 64):
+        boundary = 1 << radix * max(1, source.randint(0, bits // radix))
+        numbers += [(1 << radix) - 1, boundary, top - boundary]
+    numbers += [long_runs(bits, source) for _ in range(4)] + [source.randrange(p) for _ in range(4)]
+    return list(dict.fromkeys(number % top for number in numbers))

@@ -1,0 +1,29 @@
+"""Named curves as data. Each entry says where it comes from or which search finds it."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from ecfast.formats.stdcurves import Entry, find_entry, read_entry
+from ecfast.model.curve import Description, describe
+
+
+@cache
+def _entries() -> list[Entry]:
+    return list(json.loads(Path(__file__).with_name("curves.json").read_bytes())["curves"])
+
+
+def names(p: int | None = None) -> list[str]:
+    """Every name, or those of the curves over one prime."""
+    return [entry["name"] for entry in _entries() if p in (None, int(entry["field"]["p"], 16))]
+
+
+def lookup(name: str) -> Description | None:
+    """By name or alias, in any case."""
+    entry = find_entry(_entries(), name)
+    return _described(entry["name"]) if entry else None
+
+
+@cache
+def _described(name: str) -> Description | None:
+    return describe(read_entry(next(entry for entry in _entries() if entry["name"] == name)))

@@ -1,0 +1,45 @@
+"""The pair of points that a chain starts from on a curve."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from ecfast.eac import bounds
+from ecfast.eac.chains import Pair, as_pair
+from ecfast.errors import InvalidValueError
+from ecfast.model.curve import Description
+
+
+@dataclass(frozen=True)
+class Start:
+    """(aP, bP) for multiples (a, b). `kind` says how a ladder gets the two points."""
+
+    kind: str
+    multiples: Pair
+    longest: int
+
+    @property
+    def option(self) -> str | Pair:
+        return self.kind if self.kind == "endomorphism" else self.multiples
+
+
+def resolve_start(curve: Description, start: Any) -> Start:
+    """(P, phi(P)) by default, or (P, 2P) on a curve with no endomorphism."""
+    if start is None:
+        start = "endomorphism" if curve.endomorphism else (1, 2)
+    if isinstance(start, str) and start != "endomorphism":
+        raise InvalidValueError(f'the start is "endomorphism" or a pair (a, b), not {start!r}')
+    return _resolved(curve, None if isinstance(start, str) else as_pair(start))
+
+
+@lru_cache(maxsize=64)
+def _resolved(curve: Description, multiples: Pair | None) -> Start:
+    order, phi = curve.group.order, curve.endomorphism
+    if multiples is None:
+        if phi is None:
+            raise InvalidValueError(f"{curve.labels.name} has no endomorphism to start from")
+        return Start("endomorphism", (1, phi.lambda_), bounds.max_length(order, phi.r, phi.s))
+    if min(multiples) < 1:
+        raise InvalidValueError("the start (a, b) must be positive")
+    longest = bounds.max_unreduced_length(order, multiples) if sum(multiples) < order else 0
+    return Start("doubling" if multiples == (1, 2) else "pair", multiples, longest)

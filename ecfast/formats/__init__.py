@@ -1,0 +1,1 @@
+"""Readers and writers: typed numbers, std-curves JSON and point encodings."""

@@ -1,0 +1,60 @@
+"""Numbers as people type them: 23, -0x05, 2^255 - 19, 3*2**64 + 1."""
+
+import re
+from typing import Any
+
+from ecfast.errors import InvalidValueError, as_integer
+from ecfast.model import limits
+
+_ATOM = r"\s*(0x[0-9a-f]+|[0-9]+)\s*"
+_FACTOR = re.compile(rf"{_ATOM}(?:\^{_ATOM})?")
+# Room for a number at the limit, written in decimal, several times over.
+_MAX_CHARACTERS = limits.NUMBER_BITS
+
+
+def parse_number(value: Any, what: str) -> int:
+    """An integer of any type, or a sum of products of powers in decimal or 0x hex."""
+    if isinstance(value, bool):
+        raise InvalidValueError(f"{what} must be a number, not {value}")
+    if not isinstance(value, str):
+        return _within_limit(as_integer(value, what), what)
+    if len(value) > _MAX_CHARACTERS:
+        raise _too_large(what)
+    text = value.strip().lower().replace("\N{MINUS SIGN}", "-").replace("**", "^")
+    _, *pieces = re.split(r"([+-])", text if text.startswith(("+", "-")) else f"+{text}")
+    total = 0
+    for sign, term in zip(pieces[::2], pieces[1::2], strict=True):
+        product = -1 if sign == "-" else 1
+        for factor in term.split("*"):
+            match = _FACTOR.fullmatch(factor)
+            if not match:
+                shown = value if len(value) <= 40 else f"{value[:37]}..."
+                raise InvalidValueError(
+                    f"{what} is not a number: {shown!r}; write decimal, 0x hex or like 2^255-19"
+                )
+            base, exponent = _atom(match[1], what), _atom(match[2] or "1", what)
+            if (base.bit_length() - 1) * exponent > limits.NUMBER_BITS:
+                raise _too_large(what)
+            product *= base**exponent
+            # One bit more than the limit, so that 2^8192 - 1 can be written.
+            _within_limit(product // 2, what)
+        total += product
+    return _within_limit(total, what)
+
+
+def _atom(text: str, what: str) -> int:
+    if text.startswith("0x"):
+        return int(text, 16)
+    if len(text := text.lstrip("0") or "0") > limits.NUMBER_BITS // 3:
+        raise _too_large(what)
+    return int(text)
+
+
+def _within_limit(number: int, what: str) -> int:
+    if number.bit_length() > limits.NUMBER_BITS:
+        raise _too_large(what)
+    return number
+
+
+def _too_large(what: str) -> InvalidValueError:
+    return InvalidValueError(f"{what} is past the limit of {limits.NUMBER_BITS} bits")

@@ -1,0 +1,1 @@
+"""From a recipe to a loaded table: built in, cached, compiled or interpreted."""

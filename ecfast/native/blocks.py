@@ -1,0 +1,53 @@
+"""Runs one of a table's operations on ints."""
+
+import random
+from collections.abc import Sequence
+
+from ecfast._ext.table import Table
+from ecfast.codegen.source import Recipe
+from ecfast.errors import VerificationError
+from ecfast.program.evaluation import evaluate
+from ecfast.program.instructions import Program
+
+_SELF_TEST_ROUNDS = 3
+
+
+def load(table: Table, number: int) -> bytes:
+    """The element for a number below 2^input_bits, which need not be reduced."""
+    return table.call("load", number.to_bytes(table.block_bytes("load")[1], "little"))[0]
+
+
+def store(table: Table, element: bytes) -> int:
+    return int.from_bytes(table.call("store", element)[0], "little")
+
+
+def run(
+    table: Table, name: str, program: Program, blocks: Sequence[Sequence[int]]
+) -> list[list[int]]:
+    inputs = [
+        numbers[0].to_bytes(8, "little")
+        if block.is_flag
+        else b"".join(load(table, number) for number in numbers)
+        for block, numbers in zip(program.inputs, blocks, strict=True)
+    ]
+    results = []
+    for block, data in zip(program.outputs, table.call(name, *inputs), strict=True):
+        size = len(data) // len(block.values)
+        if block.is_flag:
+            results.append([int.from_bytes(data, "little")])
+        else:
+            results.append([store(table, data[at : at + size]) for at in range(0, len(data), size)])
+    return results
+
+
+def self_test(table: Table, recipe: Recipe) -> None:
+    """Catch a miscompiled kernel: each operation must do what its program says."""
+    source, p = random.Random(0), recipe.plan.field.p
+    for name, program in recipe.programs.items():
+        for _ in range(_SELF_TEST_ROUNDS):
+            blocks = [
+                [source.getrandbits(1 if block.is_flag else table.input_bits) for _ in block.values]
+                for block in program.inputs
+            ]
+            if run(table, name, program, blocks) != evaluate(program, p, blocks):
+                raise VerificationError(f"the compiled operation {name} failed its self-test")

@@ -1,0 +1,54 @@
+"""The system's C compiler."""
+
+import os
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from ecfast.codegen.source import COMPILER_FLAGS
+from ecfast.errors import UnavailableError
+
+_TIME_LIMIT = 600
+
+
+@dataclass(frozen=True)
+class Compiler:
+    command: tuple[str, ...]
+
+    @property
+    def identity(self) -> str:
+        """Changes with the command, the flags and any upgrade of the program."""
+        program = Path(self.command[0]).resolve()
+        status = program.stat()
+        return repr((self.command, str(program), status.st_size, status.st_mtime_ns))
+
+    def build(self, source: Path, library: Path) -> None:
+        try:
+            result = subprocess.run(
+                [*self.command, str(source), "-o", str(library)],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=_TIME_LIMIT,
+                check=False,
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise UnavailableError(f"the C compiler {self.command[0]} failed: {error}") from None
+        if result.returncode or not library.exists():
+            reason = result.stderr.strip()[-400:] or f"exit status {result.returncode}"
+            raise UnavailableError(f"the C compiler {self.command[0]} failed: {reason}")
+
+
+def find_compiler() -> Compiler | None:
+    """The command in CC, or else the first of cc, gcc and clang."""
+    try:
+        chosen = shlex.split(os.environ.get("CC", ""))
+    except ValueError:
+        return None
+    for name, *arguments in [chosen] if chosen else [["cc"], ["gcc"], ["clang"]]:
+        if program := shutil.which(name):
+            return Compiler((program, *arguments, "-shared", "-fPIC", *COMPILER_FLAGS))
+    return None

@@ -1,0 +1,140 @@
+"""The generic back end: a table whose operations interpret traced programs."""
+
+from libc.stdint cimport int32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+cimport ecfast._ext.fields.prime as prime
+from ecfast._ext.fields.prime cimport MAX_WORDS, Modulus
+from ecfast._ext.table cimport Operation, Table, ecfast_function, mask_of
+
+from array import array
+
+cdef enum:
+    # Each value of a program has its own register on the stack.
+    MAX_VALUES = 256
+
+cdef enum Opcode:
+    READ, WRITE, CONSTANT, ADD, SUB, HALF, MUL, INV, IS_ZERO, AND, SELECT
+
+cdef dict OPCODES = {
+    "READ": READ, "WRITE": WRITE, "CONSTANT": CONSTANT, "ADD": ADD, "SUB": SUB, "HALF": HALF,
+    "MUL": MUL, "INV": INV, "IS_ZERO": IS_ZERO, "AND": AND, "SELECT": SELECT,
+}
+
+
+# READ and WRITE take a block, an offset in words and a count of words.
+cdef struct Instruction:
+    int32_t opcode, value, a, b, c
+
+
+# A program's context: this header, its instructions, then its constants.
+cdef struct Code:
+    const Modulus *modulus
+    size_t length
+
+
+cdef void interpret(const void *context, void *b0, void *b1, void *b2, void *b3) noexcept nogil:
+    cdef const Code *code = <const Code *>context
+    cdef const Modulus *m = code.modulus
+    cdef const Instruction *step = <const Instruction *>(code + 1)
+    cdef const char *constants = <const char *>(step + code.length)
+    cdef uint64_t registers[MAX_VALUES * MAX_WORDS]
+    cdef uint64_t *blocks[4]
+    cdef uint64_t *out
+    cdef const uint64_t *a
+    cdef const uint64_t *b
+    cdef uint64_t mask
+    cdef int n = m.words
+    blocks[0], blocks[1] = <uint64_t *>b0, <uint64_t *>b1
+    blocks[2], blocks[3] = <uint64_t *>b2, <uint64_t *>b3
+    for _ in range(code.length):
+        out, a, b = registers + n * step.value, registers + n * step.a, registers + n * step.b
+        if step.opcode == MUL:
+            prime.mul(m, out, a, b)
+        elif step.opcode == ADD:
+            prime.add(m, out, a, b)
+        elif step.opcode == SUB:
+            prime.sub(m, out, a, b)
+        elif step.opcode == READ:
+            memcpy(out, blocks[step.a] + step.b, 8 * step.c)
+        elif step.opcode == WRITE:
+            memcpy(blocks[step.a] + step.b, out, 8 * step.c)
+        elif step.opcode == CONSTANT:
+            memcpy(out, constants + 8 * n * step.a, 8 * n)
+        elif step.opcode == HALF:
+            prime.half(m, out, a)
+        elif step.opcode == INV:
+            prime.invert(m, out, a)
+        elif step.opcode == IS_ZERO:
+            out[0] = prime.is_zero(m, a)
+        elif step.opcode == AND:
+            out[0] = a[0] & b[0]
+        else:
+            mask = mask_of(a[0])
+            for i in range(n):
+                out[i] = b[i] & mask | registers[n * step.c + i] & ~mask
+        step += 1
+
+
+cdef void load(const void *context, void *b0, void *b1, void *b2, void *b3) noexcept nogil:
+    prime.load(<const Modulus *>context, <uint64_t *>b0, <uint64_t *>b1)
+
+
+cdef void store(const void *context, void *b0, void *b1, void *b2, void *b3) noexcept nogil:
+    prime.store(<const Modulus *>context, <uint64_t *>b0, <uint64_t *>b1)
+
+
+cdef void lookup(const void *context, void *b0, void *b1, void *b2, void *b3) noexcept nogil:
+    """Reads every entry, whichever is wanted."""
+    cdef size_t words = (<const Operation *>context).block_bytes[0] // 8
+    cdef uint64_t *out = <uint64_t *>b0
+    cdef const uint64_t *entry = <uint64_t *>b1
+    cdef uint64_t number, mask
+    memset(out, 0, 8 * words)
+    for number in range((<uint64_t *>b3)[0]):
+        mask = mask_of(((number ^ (<uint64_t *>b2)[0]) - 1) >> 63)
+        for i in range(words):
+            out[i] |= entry[i] & mask
+        entry += words
+
+
+cdef class InterpretedTable(Table):
+    cdef Modulus modulus
+    cdef list contexts
+
+    def __cinit__(self, p, dict programs not None, *, bint euclid=False):
+        """Each program is (block sizes in words, instructions, constants)."""
+        prime.set_modulus(&self.modulus, p, euclid)
+        cdef int words = self.modulus.words
+        self.lanes, self.input_bits, self.contexts = 1, 64 * words, []
+        self.declare(["load", "store", *programs] + ["lookup"] * ("negate" in programs))
+        self.define("load", load, &self.modulus, [words, words])
+        self.define("store", store, &self.modulus, [words, words])
+        for name, (sizes, instructions, constants) in programs.items():
+            self.define(name, interpret, self.assemble(p, instructions, constants), sizes)
+        if "negate" in programs:
+            entry = programs["negate"][0][0]
+            self.define(
+                "lookup", lookup, &self.operations[<int>self.numbers["lookup"]], [entry, entry, 1, 1]
+            )
+
+    cdef int define(self, str name, ecfast_function function, const void *context, sizes) except -1:
+        cdef Operation *operation = &self.operations[<int>self.numbers[name]]
+        operation.function, operation.context = function, context
+        for number, words in enumerate(sizes):
+            operation.block_bytes[<int>number] = 8 * words
+        return 0
+
+    cdef const char *assemble(self, p, instructions, constants) except NULL:
+        cdef Code header = Code(&self.modulus, len(instructions))
+        size = 8 * self.modulus.words
+        numbers = array("i")
+        for opcode, value, *operands in instructions:
+            if value >= MAX_VALUES:
+                raise ValueError(f"a program has at most {MAX_VALUES} values")
+            numbers.extend([OPCODES[opcode], value, *operands] + [0] * (3 - len(operands)))
+        context = bytearray((<char *>&header)[:sizeof(header)] + numbers.tobytes())
+        for constant in constants:
+            context += ((constant << 8 * size) % p).to_bytes(size, "little")
+        self.contexts.append(context)
+        return <char *>context

@@ -1,0 +1,53 @@
+"""The constant-time x-only ladder of a Montgomery curve."""
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+
+from ecfast._ext.ladders.base cimport Ladder, Work, take
+from ecfast._ext.table cimport Operation, Table, call2, call3, call4, test
+
+
+cdef class MontgomeryLadder(Ladder):
+    """With `x_only`, y is neither read nor recovered, and x may belong to the twist.
+
+    It runs over `bits` bits, or over all of a scalar that has more bytes than those need.
+    """
+
+    cdef Operation start, step, order, last
+    cdef size_t bits
+    cdef bint x_only
+
+    def __init__(self, Table table not None, modulus, size_t bits, bint x_only):
+        self.bind(table, 1, 0, 0)
+        self.take_scalars((bits + 7) // 8, modulus)
+        self.bits, self.x_only = bits, x_only
+        # The ladder works in the curve's own coordinates.
+        self.ops.enter.function = self.ops.leave.function = NULL
+        self.start, self.step = table.find("ladder_start"), table.find("ladder_step")
+        self.order = table.find("ladder_order")
+        self.last = table.find("ladder_finish_x" if x_only else "ladder_recover")
+        if not self.step.function:
+            raise ValueError("the table has no Montgomery ladder")
+
+    cdef void compute(self, Work *work) noexcept nogil:
+        cdef const unsigned char *scalar = <const unsigned char *>work.scalars
+        cdef size_t left = 8 * work.scalar_bytes if work.scalar_bytes > self.scalar_bytes else self.bits
+        cdef char *rungs = take(work, self.step.block_bytes[0])
+        cdef uint64_t bit = 0, swap
+        if test(&work.ops.field_is_zero, work.points):
+            # (0, 0) has order 2, and is the one difference that a step gets wrong.
+            memcpy(work.result, work.points, 2 * work.ops.element_bytes)
+            work.at_infinity = ~scalar[0] & 1
+            return
+        call2(&self.start, rungs, work.points)
+        while left:
+            left -= 1
+            swap = bit
+            bit = scalar[left >> 3] >> (left & 7) & 1
+            swap ^= bit
+            call4(&self.step, rungs, rungs, work.points, &swap)
+        call3(&self.order, rungs, rungs, &bit)
+        if self.x_only:
+            call2(&self.last, work.result, rungs)
+        else:
+            call4(&self.last, work.result, &work.at_infinity, rungs, work.points)

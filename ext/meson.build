@@ -1,0 +1,38 @@
+modules = [
+  'table', 'split', 'recode', 'point',
+  'ladders/base', 'ladders/tables', 'ladders/regular', 'ladders/sparse',
+  'ladders/montgomery', 'ladders/chain',
+  'fields/prime', 'fields/interpreter', 'fields/roots',
+]
+
+declarations = []
+foreach module : modules + ['words']
+  if fs.exists(module + '.pxd')
+    declarations += files(module + '.pxd')
+  endif
+endforeach
+
+cython = [
+  py, files('../tools/run_cython.py'), '-3',
+  '-X', 'cdivision=True,boundscheck=False,wraparound=False,auto_pickle=False,infer_types=True',
+]
+dl = meson.get_compiler('c').find_library('dl', required: false)
+
+foreach module : modules
+  dotted = 'ecfast._ext.' + module.replace('/', '.')
+  source = custom_target(
+    input: module + '.pyx',
+    output: dotted + '.c',
+    command: [cython, '--module-name', dotted, '@INPUT@', '-o', '@OUTPUT@'],
+    depend_files: declarations,
+  )
+  py.extension_module(
+    fs.name(module),
+    source,
+    c_args: ['-fno-strict-aliasing'],
+    include_directories: include_directories('../ecfast/codegen/runtime'),
+    dependencies: dl,
+    install: true,
+    subdir: fs.parent('ecfast/_ext/' + module),
+  )
+endforeach

@@ -1,0 +1,140 @@
+"""Tables of named operations: one loaded from a compiled kernel, and one that tallies another."""
+
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from libc.string cimport memset
+from posix.dlfcn cimport RTLD_LOCAL, RTLD_NOW, dlclose, dlerror, dlopen, dlsym
+
+import os
+
+
+cdef extern from "cpu.h":
+    bint ecfast_has_x86_64_features()
+
+TABLE_VERSION = ECFAST_TABLE_VERSION
+
+
+def runs_x86_64():
+    """Whether this processor has BMI2, ADX and AVX2."""
+    return ecfast_has_x86_64_features()
+
+
+cdef class Table:
+    def __dealloc__(self):
+        PyMem_Free(self.operations)
+
+    cdef int declare(self, names) except -1:
+        self.numbers = {name: number for number, name in enumerate(names)}
+        self.operations = <Operation *>PyMem_Calloc(len(self.numbers), sizeof(Operation))
+        if not self.operations:
+            raise MemoryError
+        return 0
+
+    cdef Operation find(self, str name):
+        cdef Operation absent
+        if name in self.numbers:
+            return self.operations[<int>self.numbers[name]]
+        memset(&absent, 0, sizeof(absent))
+        return absent
+
+    def __contains__(self, name):
+        return name in self.numbers
+
+    def block_bytes(self, str name):
+        cdef Operation *operation = &self.operations[<int>self.numbers[name]]
+        return [operation.block_bytes[i] for i in range(4) if operation.block_bytes[i]]
+
+    def call(self, str name, *inputs, Py_ssize_t repeat=0):
+        """Run an operation on raw blocks and return its outputs.
+
+        With `repeat`, run it that often, in place on its first input.
+        """
+        cdef Operation operation = self.operations[<int>self.numbers[name]]
+        cdef void *at[4]
+        sizes = self.block_bytes(name)
+        cdef int outputs = len(sizes) - len(inputs)
+        if outputs < 1 or any([len(b) < size for b, size in zip(inputs, sizes[outputs:])]):
+            raise ValueError(f"{name} takes blocks of {sizes} bytes")
+        blocks = [bytearray(size) for size in sizes[:outputs]] + [bytearray(b) for b in inputs]
+        if repeat and sizes[0] == sizes[outputs]:
+            blocks[0] = blocks[outputs]
+        memset(at, 0, sizeof(at))
+        for number, block in enumerate(blocks):
+            at[<int>number] = <char *>block
+        with nogil:
+            for _ in range(repeat or 1):
+                call4(&operation, at[0], at[1], at[2], at[3])
+        return [bytes(block) for block in blocks[:outputs]]
+
+
+cdef class NativeTable(Table):
+    cdef void *library
+    cdef readonly str fingerprint
+
+    def __cinit__(self, path):
+        cdef bytes name = os.fsencode(path)
+        self.library = dlopen(name, RTLD_NOW | RTLD_LOCAL)
+        if not self.library:
+            raise OSError(os.fsdecode(dlerror()))
+        cdef const ecfast_table *table = <ecfast_table *>dlsym(self.library, "ecfast_kernel")
+        if not table or table.version != ECFAST_TABLE_VERSION:
+            raise OSError(f"{path} holds no table of version {ECFAST_TABLE_VERSION}")
+        self.lanes, self.input_bits = table.lanes, table.input_bits
+        self.fingerprint = table.fingerprint.decode()
+        self.declare([table.operations[i].name.decode() for i in range(table.operation_count)])
+        for i in range(table.operation_count):
+            self.operations[i].function = table.operations[i].function
+            for j in range(4):
+                self.operations[i].block_bytes[j] = table.operations[i].block_bytes[j]
+
+    def __dealloc__(self):
+        if self.library:
+            dlclose(self.library)
+
+
+cdef struct Counter:
+    uint64_t calls
+    const Operation *inner
+
+
+cdef void count_call(const void *context, void *a, void *b, void *c, void *d) noexcept nogil:
+    cdef Counter *counter = <Counter *>context
+    counter.calls += 1
+    if counter.inner:
+        call4(counter.inner, a, b, c, d)
+
+
+cdef class TallyTable(Table):
+    """Counts the calls made to another table. For one thread at a time.
+
+    A dry tally does no arithmetic. Every test then gives 0, as it does on all but exceptional
+    inputs, so a ladder takes its usual path at no cost.
+    """
+
+    cdef Table inner
+    cdef Counter *counters
+
+    def __cinit__(self, Table inner not None, *, bint dry=False):
+        self.inner = inner
+        self.lanes, self.input_bits = inner.lanes, inner.input_bits
+        self.declare(inner.numbers)
+        self.counters = <Counter *>PyMem_Calloc(len(self.numbers), sizeof(Counter))
+        if not self.counters:
+            raise MemoryError
+        for i in range(len(self.numbers)):
+            self.counters[i].inner = NULL if dry else &inner.operations[i]
+            self.operations[i] = inner.operations[i]
+            self.operations[i].function = count_call
+            self.operations[i].context = &self.counters[i]
+
+    def __dealloc__(self):
+        PyMem_Free(self.counters)
+
+    def take(self):
+        """The calls of each operation since the last take."""
+        calls = {}
+        cdef int number
+        for name, number in self.numbers.items():
+            if self.counters[number].calls:
+                calls[name] = self.counters[number].calls
+                self.counters[number].calls = 0
+        return calls
