@@ -36,9 +36,6 @@ cdef class Table:
         memset(&absent, 0, sizeof(absent))
         return absent
 
-    def __contains__(self, name):
-        return name in self.numbers
-
     def block_bytes(self, str name):
         cdef Operation *operation = &self.operations[<int>self.numbers[name]]
         return [operation.block_bytes[i] for i in range(4) if operation.block_bytes[i]]

@@ -25,8 +25,6 @@ from ecfast.model.endomorphism import Endomorphism
 from ecfast.model.equation import Affine
 from ecfast.native.loader import first_table, is_available
 
-_OPTIONS = selection.KERNEL_OPTIONS + selection.FORMULA_OPTIONS + selection.PLAN_OPTIONS
-
 
 class Curve(CurveCore):
     """An elliptic curve with a generator. Make one with `ecfast.curve`.
@@ -179,7 +177,7 @@ class Curve(CurveCore):
         *,
         whole_curve: bool = False,
     ) -> Kernel:
-        curve, options = self._description, selection.given_options(options, _OPTIONS)
+        curve, options = self._description, selection.given_options(options, selection.OPTIONS)
         settings = selection.choose_settings(curve, method, options, whole_curve=whole_curve)
         recipes = selection.recipes_for(curve.equation.field, settings.points, backend, options)
         recipe, table = first_table(recipes)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from ecfast._ext.ladders.base import Ladder
 from ecfast._ext.split import Splitter
@@ -142,9 +142,8 @@ class Kernel:
 
     def count(self, k: Any, point: Point) -> Counts:
         """The field operations that `mul(k, point)` performs."""
-        twin = copy(self)
-        twin._table, twin._ladders = (tally := TallyTable(self._table)), {}
-        twin.mul(k, point)
+        tally = TallyTable(self._table)
+        self._on_table(tally).mul(k, point)
         return counts_of(tally.take(), self._recipe.programs)
 
     def verify(self, samples: int = 32, seed: int = 0) -> int:
@@ -159,6 +158,12 @@ class Kernel:
                 )
             cases += 1
         return cases
+
+    def _on_table(self, table: Table) -> Self:
+        """The same kernel over another table of the same operations."""
+        twin = copy(self)
+        twin._table, twin._ladders = table, {}
+        return twin
 
     def _agrees(self, argument: Any, point: Point, expected: Point) -> bool:
         return bool(self.mul(argument, point) == expected)

@@ -23,7 +23,7 @@ _RANKING_SAMPLES = 32
 
 FORMULA_OPTIONS = ("coordinates", "formulas", "precomputation")
 PLAN_OPTIONS = ("multiplication", "reduction", "inversion", "word_bits")
-KERNEL_OPTIONS = ("window", "split", "start", "allow_collisions", "tune")
+OPTIONS = ("window", "split", "start", "allow_collisions", "tune", *FORMULA_OPTIONS, *PLAN_OPTIONS)
 
 
 def given_options(options: Mapping[str, Any], known: tuple[str, ...]) -> dict[str, Any]:

@@ -88,7 +88,8 @@ def _describe(action: Sum | Op) -> str:
     if isinstance(action, Op):
         return _ACTIONS[action]
     text = " ".join(
-        f"{'-' if term.coefficient < 0 else '+'} {str(abs(term.coefficient)) * (abs(term.coefficient) > 1)}"
+        ("- " if term.coefficient < 0 else "+ ")
+        + str(abs(term.coefficient)) * (abs(term.coefficient) > 1)
         + "*".join("abcdef"[factor] for factor in term.factors)
         for term in action.terms
     ).removeprefix("+ ")

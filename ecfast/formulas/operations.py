@@ -136,7 +136,8 @@ def _jacobian(points: PointFormulas, constants: dict[str, int]) -> _Formulas:
     if constants["a"]:
         # Where a = 0, a doubling and an addition are cheaper apart: 11M + 7S.
         on_entries["double_add"] = jacobian.double_add
-    chosen = _doublings(points, constants) | {
+    chosen: _Formulas = {
+        **_doublings(points, constants),
         "identity": jacobian.identity,
         "select": blocks.select,
         "is_degenerate": blocks.is_degenerate,

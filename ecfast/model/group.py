@@ -8,9 +8,9 @@ from itertools import islice
 from math import gcd, isqrt
 
 from ecfast.errors import InvalidValueError
+from ecfast.model.equation import Affine
 from ecfast.model.field import show_number
 from ecfast.model.primes import evident_prime_factors, is_probable_prime, jacobi
-from ecfast.model.equation import Affine
 from ecfast.model.weierstrass import Weierstrass
 
 # Above this p, the orders of points on a curve and its twist fix the group order (Mestre).

@@ -88,7 +88,7 @@ def schedule(program: Program, max_weight: int, *, merge: bool) -> Schedule:
         if each.op not in (Op.INPUT, Op.CONSTANT) and position not in absorbed
     ]
     # An output that repeats an input is copied first, since outputs may overwrite inputs.
-    copies = {}
+    copies: dict[int, int] = {}
     for value in sorted(results - {step.result for step in steps}):
         copies[value] = fresh + len(copies)
         steps.append(Step(copies[value], COPY, (value,)))

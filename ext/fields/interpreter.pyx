@@ -114,9 +114,8 @@ cdef class InterpretedTable(Table):
             self.define(name, interpret, self.assemble(p, instructions, constants), sizes)
         if "negate" in programs:
             entry = programs["negate"][0][0]
-            self.define(
-                "lookup", lookup, &self.operations[<int>self.numbers["lookup"]], [entry, entry, 1, 1]
-            )
+            itself = &self.operations[<int>self.numbers["lookup"]]
+            self.define("lookup", lookup, itself, [entry, entry, 1, 1])
 
     cdef int define(self, str name, ecfast_function function, const void *context, sizes) except -1:
         cdef Operation *operation = &self.operations[<int>self.numbers[name]]

@@ -31,7 +31,8 @@ cdef class MontgomeryLadder(Ladder):
 
     cdef void compute(self, Work *work) noexcept nogil:
         cdef const unsigned char *scalar = <const unsigned char *>work.scalars
-        cdef size_t left = 8 * work.scalar_bytes if work.scalar_bytes > self.scalar_bytes else self.bits
+        cdef bint is_long = work.scalar_bytes > self.scalar_bytes
+        cdef size_t left = 8 * work.scalar_bytes if is_long else self.bits
         cdef char *rungs = take(work, self.step.block_bytes[0])
         cdef uint64_t bit = 0, swap
         if test(&work.ops.field_is_zero, work.points):

@@ -73,7 +73,8 @@ cdef class Sparse(Ladder):
     ):
         cdef int rows = points * splitter.dimension
         cdef size_t words = splitter.scratch_words() + rows * splitter.part_words
-        self.bind(table, points, 8 + (rows + 1) * entries, 8 * words + 2 * rows * splitter.bits + 128)
+        cdef size_t digits = rows * (splitter.bits + 1)
+        self.bind(table, points, 8 + (rows + 1) * entries, 8 * words + 2 * digits + 128)
         self.take_scalars(8 * splitter.input_words, modulus)
         self.splitter, self.entries = splitter, entries
         self.recoding = {"binary": BINARY, "naf": NAF, "jsf": JOINT_SPARSE}[recoding]

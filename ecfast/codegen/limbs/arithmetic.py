@@ -45,7 +45,8 @@ class Arithmetic(ABC):
     def _add_modulus_if(self, limbs: Limbs, mask: str) -> Columns:
         columns = self._columns(limbs)
         for i, digit in enumerate(self.digits):
-            columns.add(i, Bounded(f"({mask} & {literal(digit).text})", *sorted((0, digit))))
+            text = f"({mask} & {literal(digit).text})"
+            columns.add(i, Bounded(text, min(digit, 0), max(digit, 0)))
         return columns
 
     def _halve(self, limbs: Limbs) -> Columns:

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+OUT ?= out
+
+BIN := $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: run test lint bench install clean
+
+run: install
+	"$(BIN)/curvesearch" design --security 128 --out "$(OUT)" --force
+
+test: install
+	"$(BIN)/pytest" -n 2
+
+# import-linter must see the source folders, not the editable install's view of them.
+lint: install
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/cython-lint" ext/*.p[xy][dx] ext/*/*.p[xy][dx]
+	"$(BIN)/mypy"
+	MESONPY_EDITABLE_SKIP="$$(printf '%s:' "$(CURDIR)"/build/*)" "$(BIN)/lint-imports"
+
+bench: install
+	"$(BIN)/python" benchmarks/speed.py
+
+# The install is editable: importing ecfast rebuilds whatever has changed.
+install: $(VENV)/installed
+	@"$(BIN)/python" -c "import ecfast"
+
+$(VENV)/installed: pyproject.toml
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'ecfast needs Python 3.11 or later; set PYTHON')"
+	$(PYTHON) -m venv "$(VENV)"
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check "meson-python>=0.18" "cython>=3.1" ninja
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --no-build-isolation --editable ".[passagemath,test,lint,bench]"
+	touch "$@"
+
+clean:
+	rm -rf build "$(VENV)"

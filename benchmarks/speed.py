@@ -1,0 +1,176 @@
+"""Times ecfast against its peers, interleaved in one run, from Python and with affine results.
+
+U is one call of coincurve's PublicKey.multiply (libsecp256k1). Each figure is the best of the
+rounds; scalars vary within a round, and points are known to be in the subgroup unless the
+row says otherwise.
+"""
+
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from itertools import cycle, islice
+from typing import Any
+
+import coincurve
+from cryptography.hazmat.backends.openssl import backend as openssl
+from cryptography.hazmat.primitives.asymmetric import ec, x448
+from nacl.bindings import crypto_scalarmult
+from rich.console import Console
+from rich.table import Table
+
+import ecfast
+from ecfast.arithmetic.calibration import best_seconds
+
+ROUNDS, ROUND_SECONDS, INPUTS = 41, 0.004, 64
+Work = Callable[[int], object]
+
+# The second j = 0 curve of prime order at 256 bits, which is not in the catalogue.
+FRESH = {"p": 2**256 - 11733, "a": 0, "b": 2, "name": "2^256 - 11733"}
+COMPILE = """
+import sys, time, ecfast
+curve = ecfast.curve(p=int(sys.argv[1]), a=0, b=int(sys.argv[2]), order=int(sys.argv[3]))
+start = time.perf_counter()
+curve.kernel()
+print(time.perf_counter() - start)
+"""
+
+# (work, peer, the greatest ratio that meets the target)
+ROWS: list[tuple[str, str, float | None]] = [
+    ("secp256k1", "U", 0.70),
+    ("jac256glv", "U", 0.70),
+    ("2^256 - 11733", "U", 0.70),
+    ("secp256k1, freshly decoded point", "U", None),
+    ("secp256k1, glv-sac", "U", None),
+    ("secp256k1, glv-wnaf (variable time)", "U", None),
+    ("secp256k1, portable", "U", 1.15),
+    ("jac256glv, portable", "U", 1.15),
+    ("secp256k1, radix29", "U", None),
+    ("secp256k1, generic", "U", 6),
+    ("secp256k1, mul_base", "U", 0.35),
+    ("glv174", "U", 0.35),
+    ("ted256glv", "U", 0.72),
+    ("ted256glv, freshly decoded point", "U", None),
+    ("Ed25519", "U", None),
+    ("eac358, 256-step chain", "U", 1.40),
+    ("eac358, 256-step chain", "jac256glv, glv-sac, window 1", None),
+    ("eac358, 256-step chain", "jac256glv, glv-sac", None),
+    ("Curve25519, mul_x", "PyNaCl X25519", 0.95),
+    ("x25519", "PyNaCl X25519", None),
+    ("x448", "cryptography X448", None),
+    ("P-256", "cryptography P-256", 1.05),
+    ("P-384", "cryptography P-384", 0.55),
+    ("P-521", "cryptography P-521", None),
+    ("brainpoolP256r1", "cryptography brainpoolP256r1", 0.30),
+]
+
+
+def over(inputs: Sequence[Any], call: Callable[[Any], object]) -> Work:
+    def work(times: int) -> None:
+        for value in islice(cycle(inputs), times):
+            call(value)
+
+    return work
+
+
+def scalars(curve: ecfast.Curve) -> list[int]:
+    return [curve.random_scalar() for _ in range(INPUTS)]
+
+
+def default_product(curve: ecfast.Curve) -> Work:
+    point = curve.random_point()
+    return over(scalars(curve), lambda k: k * point)
+
+
+def decoded_product(curve: ecfast.Curve) -> Work:
+    data = curve.random_point().to_bytes()
+    return over(scalars(curve), lambda k: k * curve.from_bytes(data))
+
+
+def kernel_product(name: str, method: str | None = None, **options: Any) -> Work:
+    curve = ecfast.curve(name)
+    kernel, point = curve.kernel(method, **options), curve.random_point()
+    return over(scalars(curve), lambda k: kernel.mul(k, point))
+
+
+def ours() -> dict[str, Work]:
+    work = {name: default_product(ecfast.curve(name)) for name in ecfast.curves()}
+    work["2^256 - 11733"] = default_product(ecfast.curve(**FRESH))  # type: ignore[arg-type]
+    for name in ("secp256k1", "ted256glv"):
+        work[f"{name}, freshly decoded point"] = decoded_product(ecfast.curve(name))
+    for name in ("secp256k1", "jac256glv"):
+        work[f"{name}, glv-sac"] = kernel_product(name, "glv-sac")
+        for backend in ("portable", "radix29", "generic"):
+            work[f"{name}, {backend}"] = kernel_product(name, backend=backend)
+    work["jac256glv, glv-sac, window 1"] = kernel_product("jac256glv", "glv-sac", window=1)
+    work["secp256k1, glv-wnaf (variable time)"] = kernel_product("secp256k1", "glv-wnaf")
+    secp256k1, eac358, curve25519 = map(ecfast.curve, ("secp256k1", "eac358", "Curve25519"))
+    work["secp256k1, mul_base"] = over(scalars(secp256k1), secp256k1.mul_base)
+    chains, point = [ecfast.eac.random_chain(eac358) for _ in range(INPUTS)], eac358.random_point()
+    work["eac358, 256-step chain"] = over(chains, lambda chain: ecfast.eac.multiply(chain, point))
+    x, u, long_u = curve25519.random_point().x, os.urandom(32), os.urandom(56)
+    work["Curve25519, mul_x"] = over(scalars(curve25519), lambda k: curve25519.mul_x(k, x))
+    work["x25519"] = over(secrets(32), lambda k: ecfast.x25519(k, u))
+    work["x448"] = over(secrets(56), lambda k: ecfast.x448(k, long_u))
+    return work
+
+
+def secrets(size: int) -> list[bytes]:
+    return [os.urandom(size) for _ in range(INPUTS)]
+
+
+def exchange(curve: ec.EllipticCurve) -> Work:
+    keys = [ec.generate_private_key(curve) for _ in range(INPUTS)]
+    public, scheme = keys[0].public_key(), ec.ECDH()
+    return over(keys, lambda key: key.exchange(scheme, public))
+
+
+def peers() -> dict[str, Work]:
+    u = os.urandom(32)
+    keys = [x448.X448PrivateKey.generate() for _ in range(INPUTS)]
+    public = keys[0].public_key()
+    return {
+        "U": over(secrets(32), coincurve.PrivateKey().public_key.multiply),
+        "PyNaCl X25519": over(secrets(32), lambda k: crypto_scalarmult(k, u)),
+        "cryptography X448": over(keys, lambda key: key.exchange(public)),
+        "cryptography P-256": exchange(ec.SECP256R1()),
+        "cryptography P-384": exchange(ec.SECP384R1()),
+        "cryptography P-521": exchange(ec.SECP521R1()),
+        "cryptography brainpoolP256r1": exchange(ec.BrainpoolP256R1()),
+    }
+
+
+def compile_seconds() -> float:
+    """To choose, generate, compile and self-test a kernel, with an empty cache."""
+    order = ecfast.curve(**FRESH).order  # type: ignore[arg-type]
+    with tempfile.TemporaryDirectory() as cache:
+        command = [sys.executable, "-c", COMPILE, str(FRESH["p"]), str(FRESH["b"]), str(order)]
+        return float(subprocess.check_output(command, env=os.environ | {"ECFAST_CACHE": cache}))
+
+
+def main() -> None:
+    work = ours() | peers()
+    wanted = dict.fromkeys(name for row in ROWS for name in row[:2])
+    seconds = best_seconds({name: work[name] for name in wanted}, ROUNDS, ROUND_SECONDS)
+    table = Table("Work", "us", "Peer", "us", "Ratio", "Target", box=None)
+    for name, peer, target in ROWS:
+        ratio = seconds[name] / seconds[peer]
+        verdict = f"{target:.2f} {'met' if ratio <= target else 'MISSED'}" if target else ""
+        times = [f"{1e6 * seconds[each]:.1f}" for each in (name, peer)]
+        table.add_row(name, times[0], peer, times[1], f"{ratio:.2f}", verdict)
+    Console(width=120).print(table)
+    print(
+        f"A 256-bit curve outside the catalogue compiles in {compile_seconds():.2f} s (target 4)."
+    )
+    versions = ", ".join(
+        f"{name} {version(name)}" for name in ("coincurve", "PyNaCl", "cryptography")
+    )
+    print(f"Back end {ecfast.curve('secp256k1').kernel().backend}; best of {ROUNDS} rounds.")
+    print(f"Python {platform.python_version()}, {versions}, {openssl.openssl_version_text()}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The criteria of an audit. Each gives a verdict and the figure behind it."""

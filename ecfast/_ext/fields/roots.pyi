@@ -1,0 +1,3 @@
+from ecfast._ext.table import Table
+
+def square_root(table: Table, element: bytes, unity: bytes, odd: int, twos: int) -> bytes: ...

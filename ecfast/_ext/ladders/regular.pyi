@@ -1,0 +1,36 @@
+from ecfast._ext.ladders.base import Ladder
+from ecfast._ext.split import Splitter
+from ecfast._ext.table import Table
+
+class Window(Ladder):
+    def __init__(
+        self,
+        table: Table,
+        splitter: Splitter,
+        modulus: int,
+        window: int,
+        complete_windows: int,
+        corrects: bool,
+    ) -> None: ...
+
+class SignAligned(Ladder):
+    def __init__(
+        self,
+        table: Table,
+        splitter: Splitter,
+        modulus: int,
+        window: int,
+        complete_windows: int,
+        corrects: bool,
+    ) -> None: ...
+
+class FixedBase(Ladder):
+    def __init__(
+        self,
+        table: Table,
+        splitter: Splitter,
+        modulus: int,
+        window: int,
+        complete_windows: int,
+        base: bytes,
+    ) -> None: ...
