@@ -1,0 +1,93 @@
+"""Tiny curves: every point, every scalar from -N to 2N, every method."""
+
+from itertools import product
+
+import oracle
+import pytest
+from specimens import BACKENDS, TINY, curve_with_endomorphism, tiny
+
+import ecfast
+from ecfast.arithmetic.methods import METHODS
+from ecfast.formulas.operations import formula_options
+
+
+def kernels_of(curve):
+    for method in curve.methods:
+        yield from (curve.kernel(method, backend) for backend in BACKENDS)
+        for table in formula_options(curve._description)["precomputation"]:
+            for window in METHODS[method].windows_on(curve._description)[:3] or [None]:
+                yield curve.kernel(method, "generic", window=window, precomputation=table)
+
+
+@pytest.mark.parametrize("name", TINY)
+def test_every_product(name):
+    curve = tiny(name)
+    size, kernels = curve.order * curve.cofactor, list(kernels_of(curve))
+    members = {oracle.product(k, curve.generator) for k in range(curve.order)}
+    for point in [curve.identity, *oracle.affine_points(curve)]:
+        scalars = range(-size, 2 * size + 1)
+        expected = [oracle.product(k % size, point) for k in scalars]
+        assert [oracle.observed(k * point) for k in scalars] == expected
+        assert point.in_subgroup == (oracle.observed(point) in members)
+        for kernel in kernels:
+            if "glv" in kernel.method and not point.in_subgroup:
+                with pytest.raises(ecfast.InvalidValueError, match="subgroup"):
+                    kernel.mul(1, point)
+            else:
+                results = [oracle.observed(kernel.mul(k, point)) for k in scalars]
+                assert results == expected, (kernel, kernel.options, point)
+    for k in range(-size, 2 * size + 1):
+        assert oracle.observed(curve.mul_base(k)) == oracle.product(k, curve.generator)
+
+
+@pytest.mark.parametrize("name", TINY)
+def test_every_sum(name):
+    curve = tiny(name)
+    points = {
+        point: oracle.sage_point(point) for point in [curve.identity, *oracle.affine_points(curve)]
+    }
+    for number, ((p, exact_p), (q, exact_q)) in enumerate(product(points.items(), repeat=2)):
+        assert oracle.observed(p + q) == oracle.answer(curve, exact_p + exact_q)
+        assert (p + q) - q == p
+        k1, k2 = number % 41 - 9, number % 37
+        combined = curve.mul_add(k1, p, k2, q)
+        assert oracle.observed(combined) == oracle.answer(curve, k1 * exact_p + k2 * exact_q)
+        assert combined == k1 * p + k2 * q
+
+
+def test_the_specimens_cover_what_they_are_named_for():
+    kinds = {name: tiny(name).endomorphism and tiny(name).endomorphism.kind for name in TINY}
+    assert {kinds[name] for name in ("j0, order 7", "j0, prime", "j0, cofactor")} == {"j0"}
+    assert (kinds["j1728"], kinds["edwards, d a square"], kinds["cm7"]) == ("j1728", "j1728", "cm7")
+    assert not tiny("j0, not cyclic")._description.group.holds_all_torsion
+    for name in TINY:
+        if "edwards" in name and name != "edwards, plain":
+            assert tiny(name)._description.equation.is_complete == (name == "edwards, complete")
+
+
+@pytest.mark.parametrize("kind", ["j0", "j1728", "cm7"])
+def test_every_scalar_where_only_some_windows_are_complete(kind):
+    curve = curve_with_endomorphism(kind, "Weierstrass", 16)
+    kernels = [
+        curve.kernel(method, window=window, split=split)
+        for method, splits in [
+            ("window", [None]),
+            ("glv-window", ["lattice"]),
+            ("glv-sac", ["lattice"]),
+        ]
+        for split in splits + ["paper"] * (kind == "j0" and method != "window")
+        for window in METHODS[method].windows_on(curve._description)[:5]
+    ]
+    base = oracle.sage_point(curve.generator)
+    expected = 0 * base
+    for k in range(1 << curve.order.bit_length()):
+        results = {kernel.mul(k, curve.generator) for kernel in kernels} | {curve.mul_base(k)}
+        assert list(map(oracle.observed, results)) == [oracle.answer(curve, expected)], k
+        expected += base
+
+
+def test_the_textbook_curve():
+    curve = ecfast.curve(p=23, a=1, b=1)
+    base = curve.point(9, 7)
+    assert (14 * base, 15 * base) == (curve.point(4, 0), curve.point(0, 1))
+    assert (28 * base).is_identity

@@ -1,0 +1,117 @@
+import random
+from dataclasses import replace
+
+import oracle
+import pytest
+from specimens import BACKENDS
+
+import ecfast
+from ecfast.native.loader import load_table
+
+CURVE = ecfast.curve("glv174")
+G = CURVE.generator
+
+
+def test_the_default_is_constant_time_on_the_fastest_back_end():
+    for name in ecfast.curves():
+        kernel = ecfast.curve(name).kernel()
+        assert kernel.constant_time
+        assert kernel.backend == BACKENDS[0]
+    assert [
+        ecfast.curve(name).kernel().method for name in ("secp256k1", "P-256", "Curve25519")
+    ] == [
+        "glv-window",
+        "window",
+        "ladder",
+    ]
+
+
+@pytest.mark.parametrize("method", CURVE.methods + CURVE.chain_methods)
+def test_options_make_the_same_kernel_again(method):
+    kernel = CURVE.kernel(method)
+    assert CURVE.kernel(method, kernel.backend, **kernel.options).options == kernel.options
+
+
+@pytest.mark.parametrize("method", CURVE.methods)
+def test_counts_are_the_same_on_every_back_end(method):
+    scalars = [0, 1, CURVE.order - 1, CURVE.order // 3, 2**100]
+    counts = [[CURVE.kernel(method, backend).count(k, G) for k in scalars] for backend in BACKENDS]
+    assert all(each == counts[0] for each in counts)
+    assert (len(set(counts[0])) == 1) == CURVE.kernel(method).constant_time
+
+
+def test_a_count_by_hand():
+    """1011 in binary: three doublings and two additions, then I + 4M + 1S to affine."""
+    counts = CURVE.kernel("double-and-add").count(11, G)
+    assert counts == counts.base == ecfast.Counts(M=9 + 16 + 4, S=12 + 6 + 1, A=18 + 14, I=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "options", "cause"),
+    [
+        ("glv174", ["fast"], {}, "method must be one of"),
+        ("glv174", [["naf"]], {}, "method must be one of"),
+        ("glv174", ["ladder"], {}, "does not apply"),
+        ("P-256", ["glv"], {}, "no cheap endomorphism"),
+        ("Ed25519", ["eac"], {}, "does not apply"),
+        ("glv174", [None, "cuda"], {}, "back end must be one of"),
+        ("glv174", ["naf"], {"window": 4}, "does not apply"),
+        ("glv174", ["window"], {"window": 9}, "from 1 to 8"),
+        ("glv174", ["window"], {"window": 4.5}, "must be an integer"),
+        ("glv174", ["wnaf"], {"window": 4.1}, "steps of 0.25"),
+        ("glv174", ["wnaf"], {"split": "paper"}, "does not apply"),
+        ("glv174", [], {"start": (1, 2)}, "does not apply"),
+        ("ted256glv", ["glv"], {"split": "paper"}, "split"),
+        ("P-256", [], {"precomputation": "shared-z"}, "precomputation"),
+        ("glv174", [None, "portable"], {"inversion": "binary-euclid"}, "inversion"),
+        ("glv174", [], {"word_bits": 16}, "no back end"),
+        ("glv174", [], {"windows": 4}, "option must be one of"),
+    ],
+)
+def test_an_option_that_does_not_apply_is_refused(name, arguments, options, cause):
+    with pytest.raises(ecfast.InvalidValueError, match=cause):
+        ecfast.curve(name).kernel(*arguments, **options)
+
+
+@pytest.mark.parametrize("threads", [None, 1, 3])
+def test_mul_many(threads):
+    source = random.Random(0)
+    scalars = [source.getrandbits(180) for _ in range(700)]
+    points = [k * G for k in range(7)] * 100
+    results = CURVE.kernel().mul_many(scalars, points, threads=threads)
+    assert list(map(oracle.observed, results)) == list(map(oracle.product, scalars, points))
+    with pytest.raises(ecfast.InvalidValueError, match="at index 600"):
+        CURVE.kernel().mul_many([*scalars[:600], None], G, threads=threads)
+    with pytest.raises(ecfast.InvalidValueError, match="700 scalars but 1 points"):
+        CURVE.kernel().mul_many(scalars, [G], threads=threads)
+
+
+@pytest.mark.parametrize("method", ["glv-window", "glv-jsf", "eac", "eac-x"])
+def test_verify_catches_a_wrong_kernel(method):
+    kernel = CURVE.kernel(method, "generic")
+    assert kernel.verify() > 30
+    points = kernel._recipe.points
+    constants = tuple((key, value + (key == "beta")) for key, value in points.constants)
+    table = load_table(replace(kernel._recipe, points=replace(points, constants=constants)))
+    with pytest.raises(ecfast.VerificationError, match="disagrees with Sage"):
+        kernel._on_table(table).verify()
+
+
+def test_field_kernels():
+    kernel = ecfast.field("2^174-3").kernel()
+    assert kernel.field == CURVE.field
+    assert kernel.count("inv", 5) == ecfast.Counts(I=1)
+    assert kernel.count("triple_half", 5) == ecfast.Counts(A=2)
+    assert kernel.count("sqrt", 4).S > 160
+    assert kernel.mul(-1, 3**200) == -(3**200) % CURVE.field.p
+    for call, cause in [(lambda: kernel.inv(0), "zero"), (lambda: kernel.sqrt(2), "not a square")]:
+        with pytest.raises(ecfast.InvalidValueError, match=cause):
+            call()
+    assert CURVE.field.kernel(word_bits=32).backend == "radix29"
+    assert CURVE.field.kernel(inversion="binary-euclid").backend == "generic"
+
+
+def test_field_verify_catches_a_wrong_kernel():
+    kernel, other = (ecfast.field(p).kernel("generic") for p in (2**174 - 3, 2**174 - 17))
+    with pytest.raises(ecfast.VerificationError):
+        ecfast.FieldKernel(kernel._recipe, other._table).verify()

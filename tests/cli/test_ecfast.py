@@ -1,0 +1,69 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+import ecfast
+from ecfast.arithmetic import kernel
+from ecfast.cli.main import main
+
+
+def run(*arguments, code=0):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def test_list_and_show():
+    assert [
+        row["name"] for row in json.loads(run("list", "--format", "json").stdout)
+    ] == ecfast.curves()
+    assert "secp256k1" in run("list").stdout
+    assert "2^174 - 3" in run("show", "GLV174").stdout
+    assert ecfast.curve(
+        json.loads(run("show", "Ed25519", "--format", "json").stdout)
+    ) == ecfast.curve("Ed25519")
+
+
+def test_cost_and_bench(tmp_path):
+    rows = json.loads(run("cost", "glv174", "--format", "json").stdout)
+    assert [row["method"] for row in rows] == ecfast.curve("glv174").methods
+    plot = tmp_path / "plot.pdf"
+    assert "Measured" in run("bench", "eac269", "--method", "eac", "--plot", plot).stdout
+    assert plot.read_bytes().startswith(b"%PDF")
+    assert "exists already" in run("cost", "glv174", "--plot", plot, code=2).stderr
+
+
+def test_verify(monkeypatch):
+    curve = ecfast.curve("glv174")
+    lines = run("verify", "glv174", "--backend", "portable").stdout.splitlines()
+    assert len(lines) == 1 + len(curve.methods + curve.chain_methods)
+    monkeypatch.setattr(kernel, "multiple", lambda equation, k, point: point)
+    assert "disagrees" in run("verify", "glv174", "--method", "naf", code=1).stderr
+
+
+def test_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("ECFAST_CACHE", str(tmp_path))
+    ecfast.field(2**107 - 1).kernel()
+    (other := tmp_path / "kernels" / "mine.so").touch()
+    assert run("cache").stdout.startswith("1 kernels")
+    assert run("cache", "path").stdout.strip() == str(other.parent)
+    assert run("cache", "clear").stdout.startswith("Removed 1")
+    assert list(other.parent.iterdir()) == [other]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["show", "nothing"], "no curve of the catalogue"),
+        (["show", "."], "cannot read"),
+        (["show", "glv174", "--name", "x"], "does not apply"),
+        (["cost", "P-256", "--method", "glv"], "no cheap endomorphism"),
+        (["cost", "P-256", "--plot", "plot.bmp"], "file type"),
+        (["verify", "P-256", "--backend", "cuda"], "cuda"),
+    ],
+)
+def test_bad_input_exits_with_2(arguments, cause):
+    result = run(*arguments, code=2)
+    assert cause in result.stderr
+    assert not result.stdout

@@ -1,0 +1,22 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    os.environ["ECFAST_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def std_curves():
+    if not os.environ.get("ECFAST_STD_CURVES"):
+        pytest.skip("ECFAST_STD_CURVES names no folder of std-curves files")
+    return Path(os.environ["ECFAST_STD_CURVES"])

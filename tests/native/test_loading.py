@@ -1,0 +1,104 @@
+"""The wheel's kernels, the cache and the compiler, each in a fresh process."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import ecfast
+from ecfast.native import blocks
+
+FRESH = "import ecfast; K = ecfast.field(2**89 - 1).kernel(); print(K.backend, K.mul(2**88, 6))"
+WITHOUT_SAGE = "import sys; sys.modules['sage'] = None\n"
+BEST = ecfast.field(5).backends[0]
+
+
+def start(code, cache, **environment):
+    return subprocess.Popen(
+        [sys.executable, "-c", code],
+        env=os.environ | {"ECFAST_CACHE": str(cache), **environment},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+def run(code, cache, **environment):
+    process = start(code, cache, **environment)
+    out, errors = process.communicate()
+    assert process.returncode == 0, errors
+    return out.strip(), errors
+
+
+def test_importing_loads_neither_sage_nor_matplotlib(tmp_path):
+    code = "import sys, ecfast; print(sorted({'sage', 'matplotlib', 'rich'} & set(sys.modules)))"
+    assert run(code, tmp_path) == ("[]", "")
+
+
+def test_the_catalogue_needs_neither_sage_nor_a_compiler(tmp_path):
+    code = """
+import ecfast
+for curve in map(ecfast.curve, ecfast.curves()):
+    assert "portable" in curve.backends and "radix29" not in curve.backends
+    for method in curve.methods:
+        for backend in curve.backends:
+            kernel = curve.kernel(method, backend)
+            assert kernel.mul(curve.order + 2, curve.generator) == curve.mul_base(2)
+    assert curve.field.kernel().backend == curve.kernel().backend != "generic"
+    assert curve.from_bytes(curve.generator.to_bytes(True)).in_subgroup
+    assert ecfast.cost.expected(curve, "naf").M
+try:
+    curve.kernel().verify()
+except ecfast.UnavailableError as error:
+    print(error)
+"""
+    out, errors = run(WITHOUT_SAGE + code, tmp_path, CC="no-such-compiler")
+    assert "passagemath" in out
+    assert not errors
+
+
+@pytest.mark.parametrize("compiler", ["no-such-compiler", "false"])
+def test_without_a_working_compiler_it_warns_once_and_interprets(compiler, tmp_path):
+    out, errors = run(f"{FRESH}; ecfast.field(101).kernel()", tmp_path, CC=compiler)
+    assert out == "generic 3"
+    assert errors.count("generic back end") == 1
+    code = "import ecfast; ecfast.field(101).kernel('portable')"
+    assert "UnavailableError" in start(code, tmp_path, CC=compiler).communicate()[1]
+
+
+def test_the_cache_is_reused_and_mended(tmp_path):
+    builders = [start(FRESH, tmp_path) for _ in range(3)]
+    assert {builder.communicate()[0].strip() for builder in builders} == {f"{BEST} 3"}
+    folder = tmp_path / "kernels"
+    assert folder.stat().st_mode & 0o077 == 0
+    before = {path: path.stat().st_ino for path in folder.iterdir()}
+    run(FRESH, tmp_path)
+    assert {path: path.stat().st_ino for path in folder.iterdir()} == before
+    for path in before:
+        path.write_bytes(path.read_bytes()[:5000])
+    assert run(FRESH, tmp_path) == (f"{BEST} 3", "")
+    assert all(path.stat().st_size > 5000 for path in folder.iterdir())
+
+
+def test_an_unusable_cache_is_passed_over(tmp_path):
+    (tmp_path / "file").touch()
+    assert run(FRESH, tmp_path / "file") == (f"{BEST} 3", "")
+    shared = tmp_path / "kernels"
+    shared.mkdir()
+    shared.chmod(0o777)
+    assert run(FRESH, tmp_path) == (f"{BEST} 3", "")
+    assert not list(shared.iterdir())
+
+
+def test_the_self_test_catches_a_wrong_table():
+    right, wrong = (ecfast.field(p).kernel("generic") for p in (101, 103))
+    with pytest.raises(ecfast.VerificationError, match="self-test"):
+        blocks.self_test(wrong._table, right._recipe)
+
+
+def test_the_wheels_kernels_are_the_generators(tmp_path):
+    code = "import ecfast; print(ecfast.curve('ted256glv').kernel().source)"
+    sources = {run(code, tmp_path, PYTHONHASHSEED=seed)[0] for seed in "12"}
+    assert sources == {ecfast.curve("ted256glv").kernel().source.strip()}
+    assert not list(tmp_path.iterdir())

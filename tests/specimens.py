@@ -1,0 +1,61 @@
+"""Curves and fields that the tests share."""
+
+from functools import cache
+
+import ecfast
+from ecfast.exact.session import sage
+
+BACKENDS = ecfast.field(5).backends
+
+# Small enough to try every point with every scalar. Orders 2, 3 and 4 all occur.
+TINY = {
+    "order 28": {"p": 23, "a": 1, "b": 1, "generator": (9, 7)},
+    "order 3": {"p": 7, "a": 0, "b": 4},
+    "order 2": {"p": 5, "a": 2, "b": 0},
+    "a = -3": {"p": 37, "a": -3, "b": 5},
+    "j0, order 7": {"p": 7, "a": 0, "b": 5},
+    "j0, prime": {"p": 67, "a": 0, "b": 2},
+    "j0, cofactor": {"p": 37, "a": 0, "b": 3},
+    "j0, not cyclic": {"p": 19, "a": 0, "b": 5},
+    "j1728": {"p": 53, "a": 1, "b": 0},
+    "cm7": {"p": 71, "a": -35, "b": 98},
+    "montgomery": {"p": 47, "a": 7, "b": 3, "form": "Montgomery"},
+    "edwards, complete": {"p": 29, "a": -1, "d": 2},
+    "edwards, d a square": {"p": 37, "a": -1, "d": 1},
+    "edwards, a no square": {"p": 43, "a": 2, "d": 3},
+    "edwards, plain": {"p": 43, "c": 2, "d": 5},
+}
+
+
+@cache
+def tiny(name):
+    return ecfast.curve(name=name, **TINY[name])
+
+
+def prime_below(bound):
+    return int(sage().pari(bound).precprime())
+
+
+@cache
+def curve_with_endomorphism(kind, form, bits):
+    """The first such curve below 2^bits whose subgroup has at least half of the bits."""
+    j = {"j0": 0, "j1728": 1728, "cm7": -3375}[kind]
+    p = 1 << bits
+    while True:
+        p = prime_below(p - 1)
+        for keywords in _equations(j, form, p):
+            curve = ecfast.curve(p=p, **keywords)
+            if curve.endomorphism and curve.order.bit_length() > bits // 2:
+                return curve
+
+
+def _equations(j, form, p):
+    if form == "Weierstrass":
+        a, b = {0: (0, 5), 1728: (3, 0), -3375: (-35, 98)}[j]
+        return [{"a": a, "b": b}]
+    x = sage().GF(p)["x"].gen()
+    roots = [int(root) for root, _ in (256 * (x**2 - 3) ** 3 - j * (x**2 - 4)).roots()]
+    if form == "Montgomery":
+        return [{"a": a, "b": 3, "form": form} for a in roots]
+    # Where j = 1728, a = 0 would give the special case d = -a.
+    return [{"a": a + 2, "d": a - 2} for a in roots if a]
