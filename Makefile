@@ -3,6 +3,7 @@ VENV ?= .venv
 OUT ?= out
 
 BIN := $(abspath $(VENV))/bin
+PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 export PATH := $(BIN):$(PATH)
 
 .PHONY: run test lint bench install clean
@@ -31,8 +32,10 @@ install: $(VENV)/installed
 $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'ecfast needs Python 3.11 or later; set PYTHON')"
 	$(PYTHON) -m venv "$(VENV)"
-	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check "meson-python>=0.18" "cython>=3.1" ninja
-	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --no-build-isolation --editable ".[passagemath,test,lint,bench]"
+	@echo "Installing Sage and the other requirements, then building; this takes a few minutes."
+	"$(BIN)/python" tools/requirements.py > "$(VENV)/requirements.txt"
+	$(PIP) --requirement "$(VENV)/requirements.txt" ninja
+	$(PIP) --no-build-isolation --no-deps --editable .
 	touch "$@"
 
 clean:

@@ -10,7 +10,7 @@ import ecfast
 from curvesearch.families import j0
 from curvesearch.families.primes import pseudo_mersenne_primes
 from curvesearch.security import WEAK_EMBEDDING_DEGREE, Level, embedding_degree, level_of, rho_bits
-from ecfast.arithmetic.loading import from_claims
+from ecfast.arithmetic.curve import from_claims
 from ecfast.errors import InvalidValueError, as_positive, require_choice
 from ecfast.exact.numbers import prove_prime
 from ecfast.exact.session import sage

@@ -54,9 +54,10 @@ class ChainKernel(Kernel):
         self._curve._require_own(point)
         if start.kind == "endomorphism":
             self._require_member(point)
-        inputs = _precomputed(point, start.multiples) if start.kind == "pair" else (point,)
-        if not any(each._at_infinity for each in inputs):
-            words = b"".join(each._words for each in inputs)
+        words = None if point._at_infinity else point._words
+        if start.kind == "pair":
+            words = _precomputed(point, start.multiples)
+        if words:
             words, failed = self._ladder(Domain.CURVE).run(chain.encode(), words)
             if not failed:
                 result = Point._make(self._curve, words, False, point._membership or None)
@@ -94,5 +95,7 @@ class ChainKernel(Kernel):
 
 
 @lru_cache(maxsize=16)
-def _precomputed(point: Point, multiples: Pair) -> tuple[Point, ...]:
-    return tuple(k * point for k in multiples)
+def _precomputed(point: Point, multiples: Pair) -> bytes | None:
+    """The words of aP and bP, if both are affine."""
+    first, second = (k * point for k in multiples)
+    return first._words + second._words if first.is_affine and second.is_affine else None

@@ -1,7 +1,7 @@
 """Curves."""
 
 import secrets
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ecfast._ext.ladders.base import Adder, Ladder
@@ -20,7 +20,7 @@ from ecfast.errors import InvalidTypeError, InvalidValueError, as_integer, requi
 from ecfast.exact import curves as exact
 from ecfast.formats.points import decode_point
 from ecfast.formats.stdcurves import read_entry, write_entry
-from ecfast.model.curve import Description, describe
+from ecfast.model.curve import Claims, Description, describe
 from ecfast.model.endomorphism import Endomorphism
 from ecfast.model.equation import Affine
 from ecfast.native.loader import first_table, is_available
@@ -119,12 +119,12 @@ class Curve(CurveCore):
         Keywords: window, split, coordinates, precomputation, formulas, tune; the field kernel's
         multiplication, reduction, inversion and word_bits; a chain's start and allow_collisions.
         """
-        key = (method, backend, repr(options) if options else "")
-        if not isinstance(method, str | None) or not isinstance(backend, str | None):
-            raise InvalidTypeError("a method and a back end are given by their names")
-        if key not in self._kernels:
-            self._kernels[key] = self._new_kernel(method, backend, options)
-        return self._kernels[key]
+        key = (method, backend, *options.items())
+        try:
+            kernel = self._kernels.get(key)
+        except TypeError:
+            return self._new_kernel(method, backend, options)
+        return kernel or self._kernels.setdefault(key, self._new_kernel(method, backend, options))
 
     def mul_base(self, k: int) -> Point:
         """k times the generator in constant time, from a table made on the first call."""
@@ -151,15 +151,16 @@ class Curve(CurveCore):
         """The x of k times a point with this x, on the curve or its twist; 0 for the identity."""
         k, x = as_integer(k, "a scalar"), as_integer(x, "x")
         ladder, field = self._x_ladder, self._description.equation.field
-        # Both group orders divide the modulus, whose ladder is twice as long as the usual one.
-        size = -(-field.bits // 8)
-        if not 0 <= k < 1 << field.bits:
+        bits, words = field.bits, field.words
+        size = -(-bits // 8)
+        if k >> bits:
+            # Reduce by both groups' orders. What is still too long takes a longer ladder.
             points = self._description.group.curve_order
             k = abs(k) % (points * (2 * field.p + 2 - points))
-            size = max(size + 1, -(-k.bit_length() // 8)) if k >> field.bits else size
-        point = (x % field.p).to_bytes(16 * field.words, "little")
-        words, _ = ladder.run(k.to_bytes(size, "little"), point)
-        return int.from_bytes(words[: 8 * field.words], "little")
+            size = max(size + 1, -(-k.bit_length() // 8)) if k >> bits else size
+        point = (x % field.p).to_bytes(16 * words, "little")
+        # The ladder leaves y at 0.
+        return int.from_bytes(ladder.run(k.to_bytes(size, "little"), point)[0], "little")
 
     def to_dict(self) -> dict[str, Any]:
         """A std-curves entry."""
@@ -265,7 +266,17 @@ class Curve(CurveCore):
         return f"<Curve {self.name}: {self.equation} over {self.field!r}>"
 
 
-def _restore(entry: dict[str, Any]) -> Curve:
-    description = describe(read_entry(entry))
-    assert description
+@lru_cache(maxsize=64)
+def shared_curve(description: Description) -> Curve:
+    """Loading a curve again gives the same object, whose kernels are ready."""
     return Curve(description)
+
+
+@lru_cache(maxsize=64)
+def from_claims(claims: Claims) -> Curve:
+    """Sage counts the points only if the claims leave their number open."""
+    return shared_curve(describe(claims) or describe(exact.with_counted_points(claims)))
+
+
+def _restore(entry: dict[str, Any]) -> Curve:
+    return from_claims(read_entry(entry))

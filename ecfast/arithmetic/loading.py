@@ -3,12 +3,11 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ecfast import catalogue
-from ecfast.arithmetic.curve import Curve
+from ecfast.arithmetic.curve import Curve, from_claims, shared_curve
 from ecfast.arithmetic.field import Field
 from ecfast.arithmetic.point import Point
 from ecfast.errors import InvalidTypeError, InvalidValueError, require_choice
@@ -16,7 +15,7 @@ from ecfast.exact import curves as exact
 from ecfast.formats import stdcurves
 from ecfast.formats.files import read_json
 from ecfast.formats.numbers import parse_number
-from ecfast.model.curve import Claims, Description, Labels, describe
+from ecfast.model.curve import Claims, Labels
 from ecfast.model.equation import Affine, Equation
 from ecfast.model.field import PrimeField
 from ecfast.model.forms import form_named, make_equation
@@ -61,7 +60,7 @@ def curve(source: Any = None, *, name: str | None = None, **keywords: Any) -> Cu
     if isinstance(source, Curve) or (isinstance(source, str) and catalogue.lookup(source)):
         if name is not None:
             raise InvalidValueError("a name picks one curve of a file, and does not apply here")
-        return source if isinstance(source, Curve) else _shared(catalogue.lookup(source))
+        return source if isinstance(source, Curve) else shared_curve(catalogue.lookup(source))
     if not isinstance(source, str | os.PathLike):
         raise InvalidTypeError(
             "a curve is a name, a path, a std-curves entry or a Sage curve, "
@@ -76,16 +75,6 @@ def curve(source: Any = None, *, name: str | None = None, **keywords: Any) -> Cu
         return _from_document(document, name)
     except InvalidValueError as error:
         raise InvalidValueError(f"{os.fspath(source)}: {error}") from None
-
-
-def from_claims(claims: Claims) -> Curve:
-    return _shared(describe(claims) or describe(exact.with_counted_points(claims)))
-
-
-@lru_cache(maxsize=64)
-def _shared(description: Description) -> Curve:
-    """Loading a curve again gives the same object, whose kernels are ready."""
-    return Curve(description)
 
 
 def _from_document(document: Any, name: str | None) -> Curve:

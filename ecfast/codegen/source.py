@@ -17,6 +17,10 @@ from ecfast.program.instructions import Program
 # Never -march=native: a kernel must run wherever its back end's CPU check passes.
 COMPILER_FLAGS = ("-O2", "-std=gnu99", "-fno-strict-aliasing", "-fno-tree-vectorize")
 _FLAG_BYTES = 8
+# A column adds its carry last, for a short dependency chain; reordering it costs gcc a third.
+_KEEP_ORDER = """#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("no-tree-reassoc", "no-strict-aliasing", "no-tree-vectorize")
+#endif"""
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,7 @@ def _heading(plan: Plan) -> str:
             f" * Field {plan.field}, back end {plan.backend}:",
             f" * {plan.limbs} limbs of {plan.radix} bits, {plan.multiplication}, {plan.reduction}.",
             f" * Compile with: cc -shared -fPIC {' '.join(COMPILER_FLAGS)} */",
+            *[_KEEP_ORDER] * (plan.backend == "portable"),
             "#include <string.h>",
             "",
             f"#define LIMBS {plan.limbs}",

@@ -46,9 +46,10 @@ def step(pair: Pair, small: Flag) -> Pair:
     """The masked swap, then ZADDU: 5M + 2S in 7 registers, or 4M + 2S in 6 without z."""
     x0, x1 = small.select(pair.x0, pair.x1), small.select(pair.x1, pair.x0)
     y0, y1 = small.select(pair.y0, pair.y1), small.select(pair.y1, pair.y0)
-    run, rise = x1 - x0, y1 - y0
-    run2 = run * run
+    run = x1 - x0
     z = [each * run for each in pair[4:]]
+    rise = y1 - y0
+    run2 = run * run
     x0, other = x0 * run2, x1 * run2
     x1 = rise * rise - x0 - other
     y0 = y0 * (other - x0)

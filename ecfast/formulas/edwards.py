@@ -72,7 +72,7 @@ def from_entry(entry: Entry, a: int, d_inverse: int) -> Extended:
 @formula(source="Bernstein, Birkner, Joye, Lange and Peters, Africacrypt 2008")
 def double(point: Point, *, a: int, trade: int) -> Point:
     """4M + 3S, or 3M + 4S. Right for every point, at infinity too."""
-    xx, yy = point.x * point.x, point.y * point.y
+    yy, xx = point.y * point.y, point.x * point.x
     xy2 = 2 * (traded(point.x, point.y, xx, yy) if trade else point.x * point.y)
     if a == -1:
         plus, minus = yy - xx, yy + xx

@@ -13,33 +13,37 @@ _GUIDE = "Hankerson, Menezes and Vanstone, Guide to Elliptic Curve Cryptography,
 _LONGA = "Longa, talk at ECC 2011"
 
 
-def _doubled(slope: Element, base: Element, yyyy: Element, z: Element) -> Jacobian:
-    """2P from (3x^2 + az^4)/2, xy^2, y^4 and yz. Halving the slope removes the factors 4 and 8."""
+def _doubled(
+    point: Jacobian, slope: Element, base: Element, yyyy: Element, yz: Element | None = None
+) -> Jacobian:
+    """2P from (3x^2 + az^4)/2, xy^2 and y^4. Halving the slope removes the factors 4 and 8."""
     x = slope * slope - 2 * base
+    z = point.y * point.z if yz is None else yz
     return Jacobian(x, slope * (base - x) - yyyy, z)
 
 
 @formula(source=_LONGA, assumes="a = 0")
 def double_a0(point: Jacobian, *, trade: int) -> Jacobian:
     """3M + 4S, or 2M + 5S."""
-    x, y, z = point
+    x, y, _ = point
     xx = x * x
     slope = xx + xx.half()
     yy = y * y
-    yz = y * z
     yyyy = yy * yy
-    return _doubled(slope, traded(x, yy, xx, yyyy) if trade else x * yy, yyyy, yz)
+    return _doubled(point, slope, traded(x, yy, xx, yyyy) if trade else x * yy, yyyy)
 
 
 @formula(source=_LONGA, assumes="a = -3")
 def double_a3(point: Jacobian, *, trade: int) -> Jacobian:
     """4M + 4S, or 3M + 5S."""
     x, y, z = point
-    zz, yy = z * z, y * y
-    plus, minus = x + zz, x - zz
-    yz = traded(y, z, yy, zz) if trade else y * z
+    zz = z * z
+    minus, plus = x - zz, x + zz
+    yy = y * y
     difference = plus * minus
-    return _doubled(difference + difference.half(), x * yy, yy * yy, yz)
+    slope = difference + difference.half()
+    yz = traded(y, z, yy, zz) if trade else y * z
+    return _doubled(point, slope, x * yy, yy * yy, yz)
 
 
 @formula(source=_LONGA)
@@ -58,7 +62,7 @@ def doubled_repeatedly(point: Jacobian, times: int, a: int, trade: int) -> Jacob
         slope = xx + (xx + azzzz).half()
         yz = traded(y, z, yy, zz) if trade and not done else y * z
         yyyy = yy * yy
-        point = _doubled(slope, traded(x, yy, xx, yyyy) if trade else x * yy, yyyy, yz)
+        point = _doubled(point, slope, traded(x, yy, xx, yyyy) if trade else x * yy, yyyy, yz)
         azzzz = azzzz * yyyy
     return point
 
@@ -76,10 +80,10 @@ def _sum_and_first(p: Jacobian, q: Affine, trade: int) -> tuple[Jacobian, Affine
     run = q.x * zz - first.x
     rise = yz * zz - first.y
     run2 = run * run
-    z = traded(p.z, run, zz, run2) if trade and first is p else first.z * run
-    run3 = run * run2
     base = first.x * run2
+    run3 = run * run2
     x = rise * rise - run3 - 2 * base
+    z = traded(p.z, run, zz, run2) if trade and first is p else first.z * run
     y_base = first.y * run3
     return Jacobian(x, rise * (base - x) - y_base, z), Affine(base, y_base)
 

@@ -27,17 +27,20 @@ def step(rungs: Rungs, x: Element, swap: Flag, *, a24: int) -> Rungs:
 
     The sum is symmetric, so the swap only chooses what is doubled. a24 is (a + 2)/4.
     """
-    plus0, minus0 = rungs.x0 + rungs.z0, rungs.x0 - rungs.z0
     plus1, minus1 = rungs.x1 + rungs.z1, rungs.x1 - rungs.z1
-    first, second = minus1 * plus0, plus1 * minus0
-    plus, minus = swap.select(plus1, plus0), swap.select(minus1, minus0)
-    plus2, minus2 = plus * plus, minus * minus
-    total, difference = first + second, first - second
-    product = plus2 - minus2
-    difference2 = difference * difference
+    minus0 = rungs.x0 - rungs.z0
+    second = plus1 * minus0
+    plus0 = rungs.x0 + rungs.z0
+    first = minus1 * plus0
+    minus, plus = swap.select(minus1, minus0), swap.select(plus1, plus0)
+    minus2, plus2 = minus * minus, plus * plus
+    difference = first - second
+    x0, difference2 = plus2 * minus2, difference * difference
+    total, product = first + second, plus2 - minus2
+    x1 = total * total
     factor = minus2 + a24 * product
-    x0, x1 = plus2 * minus2, total * total
-    return Rungs(x0, product * factor, x1, difference2 * x)
+    z1 = difference2 * x
+    return Rungs(x0, product * factor, x1, z1)
 
 
 @formula()

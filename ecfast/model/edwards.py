@@ -43,12 +43,9 @@ class EdwardsForm(Equation):
     def model(self) -> Weierstrass:
         return self.montgomery.model
 
-    def y_squared(self, x: int) -> int | None:
+    def y_squared_ratio(self, x: int) -> tuple[int, int]:
         a, d, unit = self.twisted
-        denominator = (unit**2 - d * x**2) % self.field.p
-        if not denominator:
-            return None
-        return self.field.divide(unit**2 * (unit**2 - a * x**2), denominator)
+        return unit**2 * (unit**2 - a * x**2), unit**2 - d * x**2
 
     def x_squared(self, y: int) -> int | None:
         """None if x is infinite at this y."""

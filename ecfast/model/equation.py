@@ -61,14 +61,19 @@ class Equation(ABC):
     def model(self) -> "Weierstrass": ...
 
     @abstractmethod
-    def y_squared(self, x: int) -> int | None:
-        """None if y is infinite at this x."""
+    def y_squared_ratio(self, x: int) -> tuple[int, int]:
+        """y^2 as a numerator and a denominator, which are never both 0 modulo p."""
 
     @abstractmethod
     def to_model(self, point: Coordinates) -> Affine | None: ...
 
     @abstractmethod
     def from_model(self, point: Affine | None) -> Coordinates: ...
+
+    def y_squared(self, x: int) -> int | None:
+        """None if y is infinite at this x."""
+        numerator, denominator = self.y_squared_ratio(x)
+        return self.field.divide(numerator, denominator) if denominator % self.field.p else None
 
     def negate(self, point: Coordinates) -> Coordinates:
         return point._replace(y=-point.y % self.field.p)
@@ -84,6 +89,7 @@ class Equation(ABC):
             raise InvalidValueError(
                 f"{what} is not on the curve: a coordinate is outside the range 0 to p - 1"
             )
-        if y * y % self.field.p != self.y_squared(x):
+        numerator, denominator = self.y_squared_ratio(x)
+        if (y * y * denominator - numerator) % self.field.p:
             raise InvalidValueError(f"{what} is not on the curve {self}")
         return Coordinates(x, y)

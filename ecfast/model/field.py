@@ -1,6 +1,7 @@
 """Prime fields."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from ecfast.errors import InvalidValueError
 from ecfast.model import limits
@@ -23,7 +24,7 @@ class PrimeField:
         if not is_probable_prime(self.p):
             raise InvalidValueError(f"the modulus {self} is composite, not prime")
 
-    @property
+    @cached_property
     def bits(self) -> int:
         return self.p.bit_length()
 
@@ -32,7 +33,7 @@ class PrimeField:
         """The c of p = 2^bits - c."""
         return (1 << self.bits) - self.p
 
-    @property
+    @cached_property
     def words(self) -> int:
         """The 64-bit words of an element."""
         return -(-self.bits // 64)

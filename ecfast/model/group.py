@@ -95,7 +95,7 @@ def _wrong_order(order: int) -> InvalidValueError:
 def _check_curve_order(equation: Weierstrass, claimed: int) -> None:
     p = equation.field.p
     if p <= _MESTRE_BOUND:
-        holds = claimed == p + 1 + sum(jacobi(equation.y_squared(x), p) for x in range(p))
+        holds = claimed == p + 1 + sum(jacobi(equation.y_squared(x) or 0, p) for x in range(p))
     else:
         holds = all(
             curve.multiply(size, point) is None

@@ -28,8 +28,8 @@ class Montgomery(Equation):
             self.field, divide(3 - a**2, 3 * b**2), divide(2 * a**3 - 9 * a, 27 * b**3)
         )
 
-    def y_squared(self, x: int) -> int:
-        return self.field.divide(x**3 + self.a * x**2 + x, self.b)
+    def y_squared_ratio(self, x: int) -> tuple[int, int]:
+        return ((x + self.a) * x + 1) * x, self.b
 
     def to_model(self, point: Coordinates) -> Affine | None:
         if point.at_infinity:

@@ -38,8 +38,8 @@ class Weierstrass(Equation):
     def from_model(self, point: Affine | None) -> Coordinates:
         return Coordinates(*point) if point else INFINITY
 
-    def y_squared(self, x: int) -> int:
-        return (x**3 + self.a * x + self.b) % self.field.p
+    def y_squared_ratio(self, x: int) -> tuple[int, int]:
+        return (x * x + self.a) * x + self.b, 1
 
     def points(self) -> Iterator[Affine]:
         """One point of each pair P, -P, by ascending x."""

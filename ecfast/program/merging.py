@@ -4,14 +4,17 @@ a - 2b, 3a^2/2 and ab - cd each become one step, so no part of them is reduced b
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeVar
 
 from ecfast.program.instructions import Block, Instruction, Op, Program
 
 # An outlined x86-64 step holds a pointer to each operand in a register.
 MAX_OPERANDS = 6
 
+Value = TypeVar("Value")
 _Expansion = dict[tuple[int, ...], Fraction]
 
 
@@ -41,6 +44,14 @@ class Sum:
     @property
     def linear(self) -> list[Term]:
         return [term for term in self.terms if len(term.factors) == 1]
+
+    def difference(self, operands: Sequence[Value]) -> tuple[list[Value], list[Value]] | None:
+        """([a, b], [c, d]), if the products are just ab - cd."""
+        products = sorted(self.products, key=lambda term: -term.coefficient)
+        if [term.coefficient for term in products] != [1, -1]:
+            return None
+        first, second = ([operands[factor] for factor in term.factors] for term in products)
+        return first, second
 
 
 COPY = Sum((Term(1, (0,)),))

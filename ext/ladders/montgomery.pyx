@@ -1,7 +1,6 @@
 """The constant-time x-only ladder of a Montgomery curve."""
 
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
 
 from ecfast._ext.ladders.base cimport Ladder, Work, take
 from ecfast._ext.table cimport Operation, Table, call2, call3, call4, test
@@ -37,7 +36,7 @@ cdef class MontgomeryLadder(Ladder):
         cdef uint64_t bit = 0, swap
         if test(&work.ops.field_is_zero, work.points):
             # (0, 0) has order 2, and is the one difference that a step gets wrong.
-            memcpy(work.result, work.points, 2 * work.ops.element_bytes)
+            # The result starts as zeros, which both it and the identity read as.
             work.at_infinity = ~scalar[0] & 1
             return
         call2(&self.start, rungs, work.points)

@@ -102,7 +102,12 @@ class Statements:
 
     def shifted(self, value: Bounded, count: int) -> Bounded:
         """The value divided by 2^count, rounded down."""
-        return self.let(f"{value.text} >> {count}", value.least >> count, value.most >> count)
+        least, most, text = value.least >> count, value.most >> count, f"{value.text} >> {count}"
+        if value.wide and self.word_bits == 64 and self.fits(least, most, words=1):
+            # Two single-word shifts: the double-word instruction is slow on AMD processors.
+            high = f"(ulimb)({value.text} >> 64) << {64 - count}"
+            text = f"((ulimb){value.text} >> {count}) + ({high})"
+        return self.let(text, least, most)
 
     def mask(self, text: str) -> str:
         """Name an expression that is 0 or all ones, hiding that from the optimiser."""

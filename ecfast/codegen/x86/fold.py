@@ -31,9 +31,13 @@ class Fold:
         """The whole sum gathers in n + 1 words, and the last is folded in once."""
         alone = len(total.terms) == 1 and total.terms[0].coefficient == 1 and not total.halvings
         crowded = (self.plan.overflow + 1) * (total.weight + 1) >= 1 << 63
-        parts = []
-        for term in total.products:
-            part = self._product(*(operands[factor] for factor in term.factors))
+        parts: list[tuple[int, _Excess]] = []
+        difference = None if crowded else total.difference(operands)
+        if difference:
+            parts.append((1, self._difference(*difference)))
+        for term in () if difference else total.products:
+            first, second = (operands[factor] for factor in term.factors)
+            part = self._fold(integers.multiply(self.asm, first, second))
             if (crowded and not alone) or abs(term.coefficient) > 3:
                 part = _Excess(self._reduce(part))
             parts.append((term.coefficient, part))
@@ -45,8 +49,18 @@ class Fold:
             result = _Excess(words, result.least >> 1, (result.most + 1) >> 1)
         return self._reduce(result)
 
-    def _product(self, first: Number, second: Number) -> _Excess:
-        wide, n = integers.multiply(self.asm, first, second), self.plan.limbs
+    def _difference(self, first: Sequence[Number], second: Sequence[Number]) -> _Excess:
+        """ab - cd at double length. Its borrow, -2^(128n), is -C in the top word."""
+        overflow = self.plan.overflow
+        subtrahend = integers.multiply(self.asm, *second)
+        wide = integers.multiply(self.asm, *first)
+        self.asm.subtract(wide, subtrahend)
+        borrow = self.asm.if_carry(overflow)
+        *low, top = self._fold(wide).words
+        return _Excess([*low, self.asm.derive("sub", top, borrow)], -overflow, overflow)
+
+    def _fold(self, wide: list[Word]) -> _Excess:
+        n = self.plan.limbs
         words = integers.add_scaled(self.asm, wide[:n], self.plan.overflow, wide[n:])
         return _Excess(words, 0, self.plan.overflow)
 

@@ -18,16 +18,15 @@ class Montgomery:
 
     def evaluate(self, total: Sum, operands: Sequence[Number]) -> list[Word]:
         """ab - cd is reduced once; every other term is added with its own correction."""
-        products = sorted(total.products, key=lambda term: -term.coefficient)
-        factors = [[operands[factor] for factor in term.factors] for term in products]
         parts: list[tuple[int, Number]]
-        if [term.coefficient for term in products] == [1, -1]:
-            parts = [(1, self._reduce(self._difference(*factors)))]
+        if difference := total.difference(operands):
+            parts = [(1, self._reduce(self._difference(*difference)))]
         else:
-            parts = [
-                (term.coefficient, self._reduce(integers.multiply(self.asm, *pair)))
-                for term, pair in zip(products, factors, strict=True)
-            ]
+            parts = []
+            for term in total.products:
+                first, second = (operands[factor] for factor in term.factors)
+                product = integers.multiply(self.asm, first, second)
+                parts.append((term.coefficient, self._reduce(product)))
         parts += [(term.coefficient, operands[term.factors[0]]) for term in total.linear]
         if total.halvings == 1:
             # Whole multiples join after the halving: 3a/2 is a/2 + a.
