@@ -36,8 +36,13 @@ def read_json(path: Path) -> Any:
     if any(depth > limits.NESTING for depth in depths):
         raise InvalidValueError(f"{path} is nested past the limit of {limits.NESTING} levels")
     try:
-        # Integers stay text until they are needed, and then meet the limit on numbers.
-        return json.loads(text, parse_int=str, object_pairs_hook=_unique_keys)
+        # Numbers stay text until they are needed, and then meet the limit on numbers.
+        return json.loads(
+            text,
+            parse_int=str,
+            parse_float=lambda number: number.removesuffix(".0"),
+            object_pairs_hook=_unique_keys,
+        )
     except ValueError as error:
         raise InvalidValueError(f"{path} is not valid JSON: {error}") from None
 
@@ -45,6 +50,7 @@ def read_json(path: Path) -> Any:
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     result: dict[str, Any] = {}
     for key, value in pairs:
-        if result.setdefault(key, value) != value:
+        if key in result and result[key] != value:
             raise ValueError(f"the key {key!r} is given twice, with different values")
+        result[key] = value
     return result

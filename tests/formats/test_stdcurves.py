@@ -35,6 +35,11 @@ def test_encodings_line_ends_and_case_change_nothing(encoding, tmp_path):
     assert ecfast.curve(saved(tmp_path, text.encode(encoding))) == ecfast.curve(FORMAT_1)
 
 
+def test_plain_json_numbers_are_read_and_derived_values_are_not(tmp_path):
+    entry = {"field": {"p": 23.0, "bits": float("nan")}, "params": {"a": 1, "b": {"raw": "-0x16"}}}
+    assert ecfast.curve(saved(tmp_path, entry)) == ecfast.curve(p=23, a=1, b=1)
+
+
 def test_one_entry_of_several(tmp_path):
     broken = ecfast.curve("glv174").to_dict() | {"order": "0x11"}
     path = saved(tmp_path, {"curves": [broken, ecfast.curve("P-256").to_dict()]})
