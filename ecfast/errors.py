@@ -41,7 +41,7 @@ def as_positive(value: Any, what: str) -> int:
 
 
 def require_choice(value: object, choices: Collection[object], what: str) -> None:
-    if value not in list(choices):
+    if value not in tuple(choices):
         raise InvalidValueError(
             f"{what} must be one of {', '.join(map(str, choices))}, not {value!r}"
         )

@@ -210,12 +210,8 @@ class Curve(CurveCore):
         group = self._description.group
         if not self.kernel("wnaf").mul(group.order, point).is_identity:
             return False
-        on_model = point._on_model
-        return (
-            group.holds_all_torsion
-            or not on_model
-            or exact.is_multiple_of_generator(group, on_model)
-        )
+        on_model = None if group.holds_all_torsion else point._on_model
+        return on_model is None or exact.is_multiple_of_generator(group, on_model)
 
     def _from_model(self, point: Affine | None, membership: bool | None = None) -> Point:
         return Point._at(self, self._description.equation.from_model(point), membership)

@@ -1,7 +1,7 @@
 """Sets up a native ladder: its split, and which of its additions must be complete."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from math import ceil, floor
 
 from ecfast._ext.ladders.base import Ladder
@@ -34,7 +34,7 @@ class Settings:
     start: Start | None = None
 
 
-class Domain(Enum):
+class Domain(IntEnum):
     SUBGROUP = auto()  # of odd prime order
     CURVE = auto()  # any affine point
     HALVES = auto()  # the subgroup, with the halves given in place of a scalar

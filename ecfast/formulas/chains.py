@@ -52,8 +52,9 @@ def step(pair: Pair, small: Flag) -> Pair:
     run2 = run * run
     x0, other = x0 * run2, x1 * run2
     x1 = rise * rise - x0 - other
-    y0 = y0 * (other - x0)
-    return type(pair)(x0, y0, x1, rise * (x0 - x1) - y0, *z)
+    run3, gap = other - x0, x0 - x1
+    y0 = y0 * run3
+    return type(pair)(x0, y0, x1, rise * gap - y0, *z)
 
 
 def _zaddb(pair: Pair, bit: int) -> Pair:

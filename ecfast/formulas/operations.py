@@ -37,7 +37,7 @@ _ENDOMORPHISMS: _Formulas = {
 # Operations whose sums are merged, and which are inlined where the field is small enough.
 HOT = frozenset(
     {"double", "double_2", "double_4", "add", "double_add", "negate_if", "ladder_step"}
-    | {"eac_step", "eac_step_x", "eac_zaddb_big", "eac_zaddb_small", "chain_next"}
+    | {"eac_step", "eac_step_x", "eac_zaddb_big", "eac_zaddb_small", "chain_next", "table_back"}
     | {f"field_{name}" for name in ("sub_double", "sub_sum", "triple", "triple_half", "mul_sub")}
     | {f"field_probe_{name}" for name in ("mul", "sqr", "mul_sub")}
 )

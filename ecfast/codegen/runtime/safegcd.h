@@ -26,20 +26,17 @@ typedef struct {
 GCD_INLINE void gcd_step(int64_t *zeta, int64_t *f, int64_t *g)
 {
 #ifdef GCD_X86_64
-    int64_t other = *f, sum, next_f = *f, next_zeta = ~*zeta;
-    __asm__("negq %[other]\n\t"
-            "testq %[zeta], %[zeta]\n\t"
-            "cmovnsq %[f], %[other]\n\t"
-            "cmovsq %[g], %[next_f]\n\t"
-            "cmovnsq %[zeta], %[next_zeta]\n\t"
-            "leaq (%[g],%[other]), %[sum]\n\t"
-            "testb $1, %b[g]\n\t"
+    int64_t sum = *g + *f, difference = *g - *f, before = *g, flipped = ~*zeta, swap;
+    __asm__("testb $1, %b[before]\n\t"
             "cmovnzq %[sum], %[g]\n\t"
-            "cmovnzq %[next_f], %[f]\n\t"
-            "cmovnzq %[next_zeta], %[zeta]"
-            : [other] "+&r"(other), [sum] "=&r"(sum), [next_f] "+&r"(next_f),
-              [next_zeta] "+&r"(next_zeta), [zeta] "+&r"(*zeta), [f] "+&r"(*f), [g] "+&r"(*g)
-            :
+            "rorxq $1, %[before], %[swap]\n\t"
+            "testq %[zeta], %[swap]\n\t"
+            "cmovsq %[difference], %[g]\n\t"
+            "cmovsq %[before], %[f]\n\t"
+            "cmovsq %[flipped], %[zeta]"
+            : [swap] "=&r"(swap), [zeta] "+&r"(*zeta), [f] "+&r"(*f), [g] "+&r"(*g)
+            : [sum] "r"(sum), [difference] "r"(difference), [before] "r"(before),
+              [flipped] "r"(flipped)
             : "cc");
 #else
     int64_t positive = *zeta >> 63, odd = -(*g & 1);
