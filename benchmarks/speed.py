@@ -25,7 +25,7 @@ from rich.table import Table
 import ecfast
 from ecfast.arithmetic.calibration import best_seconds
 
-ROUNDS, ROUND_SECONDS, INPUTS = 41, 0.004, 64
+ROUNDS, PASSES, ROUND_SECONDS, INPUTS = 42, 3, 0.004, 64
 Work = Callable[[int], object]
 
 # The second j = 0 curve of prime order at 256 bits, which is not in the catalogue.
@@ -37,6 +37,8 @@ start = time.perf_counter()
 curve.kernel()
 print(time.perf_counter() - start)
 """
+
+OPENSSL_SPEED = {"sect163k1": "ecdhk163", "sect233r1": "ecdhb233", "sect283k1": "ecdhk283"}
 
 # (work, peer, the greatest ratio that meets the target)
 ROWS: list[tuple[str, str, float | None]] = [
@@ -55,6 +57,12 @@ ROWS: list[tuple[str, str, float | None]] = [
     ("ted256glv", "U", 0.72),
     ("ted256glv, freshly decoded point", "U", None),
     ("Ed25519", "U", None),
+    ("jac128gls4", "U", 0.62),
+    ("ted1271gls", "U", 0.72),
+    ("jac1271gls", "U", 0.85),
+    ("oef160", "U", 2.5),
+    ("bin167", "U", 0.42),
+    *((name, f"openssl speed {option}", 0.2) for name, option in OPENSSL_SPEED.items()),
     ("eac358, 256-step chain", "U", 1.40),
     ("eac358, 256-step chain", "jac256glv, glv-sac, window 1", None),
     ("eac358, 256-step chain", "jac256glv, glv-sac", None),
@@ -143,6 +151,21 @@ def peers() -> dict[str, Work]:
     }
 
 
+def openssl_seconds(option: str) -> float:
+    """`openssl speed` times itself, so it runs between the rounds and not within them."""
+    command = ["openssl", "speed", "-mr", "-seconds", "1", option]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return 1 / float(report.rpartition("+F5:")[2].split(":")[2])
+
+
+def measure(work: dict[str, Work]) -> dict[str, float]:
+    passes = []
+    for _ in range(PASSES):
+        passes.append(best_seconds(work, ROUNDS // PASSES, ROUND_SECONDS))
+        passes[-1] |= {f"openssl speed {each}": openssl_seconds(each) for each in OPENSSL_SPEED.values()}
+    return {name: min(each[name] for each in passes) for name in passes[0]}
+
+
 def compile_seconds() -> float:
     """To choose, generate, compile and self-test a kernel, with an empty cache."""
     order = ecfast.curve(**FRESH).order  # type: ignore[arg-type]
@@ -154,7 +177,7 @@ def compile_seconds() -> float:
 def main() -> None:
     work = ours() | peers()
     wanted = dict.fromkeys(name for row in ROWS for name in row[:2])
-    seconds = best_seconds({name: work[name] for name in wanted}, ROUNDS, ROUND_SECONDS)
+    seconds = measure({name: work[name] for name in wanted if name in work})
     table = Table("Work", "us", "Peer", "us", "Ratio", "Target", box=None)
     for name, peer, target in ROWS:
         ratio = seconds[name] / seconds[peer]

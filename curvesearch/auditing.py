@@ -21,6 +21,7 @@ _CRITERIA = (
     attacks.embedding_degree,
     attacks.rho,
     attacks.twist,
+    attacks.index_calculus,
     structure.discriminant,
 )
 
@@ -65,7 +66,5 @@ def audit(
     `time_limit` is the seconds for each factorisation; what it leaves open is "unverified".
     """
     loaded = ecfast.curve(curve)
-    context = Context(
-        loaded._description.group, level_of(security, strict), checked_seconds(time_limit)
-    )
+    context = Context(loaded._description, level_of(security, strict), checked_seconds(time_limit))
     return Audit(curve=loaded.name, criteria={each.__name__: each(context) for each in _CRITERIA})

@@ -121,7 +121,7 @@ def plan_search(
     if field is not None:
         if bits is not None or max_c is not None:
             raise InvalidValueError("bits and max-c do not apply when the field is fixed")
-        p = ecfast.field(field).p
+        p = ecfast.field(ecfast.field(field).order).p
         if p % modulus != residue:
             raise InvalidValueError(
                 f"the family {family} needs a prime that is {residue} mod {modulus}"

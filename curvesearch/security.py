@@ -5,7 +5,9 @@ from math import log2, pi
 
 from ecfast.errors import InvalidValueError, as_positive
 from ecfast.model import limits
-from ecfast.model.weierstrass import Weierstrass
+from ecfast.model.binary import BinaryField
+from ecfast.model.curve import Description
+from ecfast.model.extension import ExtensionField
 
 # Curve25519 is called 128-bit at a rho cost of 2^125.8.
 _LENIENCY = 3
@@ -13,12 +15,24 @@ _LENIENCY = 3
 WEAK_EMBEDDING_DEGREE = 20
 
 
-def automorphisms(equation: Weierstrass) -> int:
-    """How many are defined over the curve's own field."""
-    p = equation.field.p
-    if equation.a == 0 and p % 3 == 1:
-        return 6
-    return 4 if equation.b == 0 and p % 4 == 1 else 2
+def automorphisms(curve: Description) -> int:
+    """The size of the classes that rho can walk on: automorphisms, and cheap Frobenius maps."""
+    equation, field = curve.equation.model, curve.equation.field
+    if field.is_binary:
+        count = 2
+    elif equation.a == 0 and field.size % 3 == 1:
+        count = 6
+    else:
+        count = 4 if equation.b == 0 and field.size % 4 == 1 else 2
+    if curve.endomorphism and curve.endomorphism.kind == "gls":
+        return 2 * count
+    if not isinstance(field, BinaryField | ExtensionField):
+        return count
+    # A curve defined over the subfield of degree d has a Frobenius map of order m/d.
+    subfields = (d for d in range(1, field.degree) if field.degree % d == 0)
+    coefficients = equation.a, equation.b
+    fixed = (d for d in subfields if all(field.frobenius(c, d) == c for c in coefficients))
+    return count * field.degree // next(fixed, field.degree)
 
 
 def rho_bits(prime_order: int, automorphism_count: int) -> float:

@@ -1,8 +1,9 @@
 modules = [
   'table', 'split', 'recode', 'point',
   'ladders/base', 'ladders/tables', 'ladders/regular', 'ladders/sparse',
-  'ladders/montgomery', 'ladders/chain',
-  'fields/prime', 'fields/interpreter', 'fields/roots',
+  'ladders/montgomery', 'ladders/chain', 'ladders/mixed',
+  'fields/arithmetic', 'fields/prime', 'fields/quadratic', 'fields/optimal', 'fields/binary',
+  'fields/interpreter', 'fields/roots',
 ]
 
 declarations = []

@@ -11,7 +11,7 @@ cdef struct Digits:
 cdef void regular(Digits out, const uint64_t *part, int window, int windows) noexcept nogil
 cdef void sign_aligned(
     Digits out, const uint64_t *first, const uint64_t *second, uint64_t negate,
-    int window, int windows,
+    int window, int windows, int place,
 ) noexcept nogil
 
 cdef void binary_vartime(int16_t *out, const uint64_t *part, int length) noexcept nogil

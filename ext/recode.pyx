@@ -20,13 +20,14 @@ cdef void regular(Digits out, const uint64_t *part, int window, int windows) noe
 
 cdef void sign_aligned(
     Digits out, const uint64_t *first, const uint64_t *second, uint64_t negate,
-    int window, int windows,
+    int window, int windows, int place,
 ) noexcept nogil:
     """GLV-SAC (Faz-Hernandez, Longa and Sanchez) for an odd `first` and any `second`.
 
     Both are non-negative and a bit shorter than the columns. A column is +-(1, 0) or +-(1, 1).
     From a window's top column down, the index takes one bit for the second row of each column
-    and, before that, one for whether its sign is the top column's.
+    and, before that, one for whether its sign is the top column's. These bits are added in at
+    `place`, so that each further row of single columns can have its own.
     """
     cdef uint64_t carry = 0, total, negative = 0, index, signs
     cdef int column = 0, last = window * windows - 1
@@ -40,7 +41,7 @@ cdef void sign_aligned(
             signs |= negative << (2 * j + 1)
             column += 1
         index |= ~(signs ^ mask_of(negative)) & <uint64_t>0xaaaaaaaa
-        out.index[i * out.stride] = index & ((<uint64_t>1 << (2 * window - 1)) - 1)
+        out.index[i * out.stride] |= (index & ((<uint64_t>1 << (2 * window - 1)) - 1)) << place
         out.negative[i * out.stride] = negative ^ negate
 
 

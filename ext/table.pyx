@@ -14,7 +14,7 @@ TABLE_VERSION = ECFAST_TABLE_VERSION
 
 
 def runs_x86_64():
-    """Whether this processor has BMI2, ADX and AVX2."""
+    """Whether this processor has BMI2, ADX, AVX2 and PCLMULQDQ."""
     return ecfast_has_x86_64_features()
 
 

@@ -17,7 +17,7 @@ def main(arguments: list[str]) -> None:
     from ecfast import catalogue
     from ecfast.codegen.plan import make_plan
     from ecfast.codegen.source import COMPILER_FLAGS, Recipe, generate
-    from ecfast.formulas.operations import point_formulas
+    from ecfast.formulas.sets.choice import point_formulas
 
     if len(arguments) == 1:
         print(*{"names": catalogue.names(), "flags": COMPILER_FLAGS}[arguments[0]])

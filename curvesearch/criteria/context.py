@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from curvesearch.security import Level
 from ecfast.exact.numbers import Factorisation, factor
+from ecfast.model.curve import Description
+from ecfast.model.field import FiniteField
 from ecfast.model.group import Subgroup
 
 Finding = dict[str, Any]
@@ -19,14 +21,18 @@ def finding(
 
 @dataclass
 class Context:
-    group: Subgroup
+    curve: Description
     level: Level | None
     # For each factorisation or primality proof.
     seconds: float
 
     @property
-    def p(self) -> int:
-        return self.group.equation.field.p
+    def group(self) -> Subgroup:
+        return self.curve.group
+
+    @property
+    def field(self) -> FiniteField:
+        return self.group.equation.field
 
     @cached_property
     def order_factors(self) -> Factorisation:

@@ -23,7 +23,7 @@ def _primality(number: int, what: str, context: Context) -> Finding:
 
 
 def field(context: Context) -> Finding:
-    return _primality(context.p, "p", context)
+    return _primality(context.field.p, "p", context)
 
 
 def order(context: Context) -> Finding:
@@ -40,12 +40,14 @@ def cofactor(context: Context) -> Finding:
 
 
 def discriminant(context: Context) -> Finding:
-    """The fundamental discriminant of t^2 - 4p. A small one is what gives a curve its GLV
+    """The fundamental discriminant of t^2 - 4q. A small one is what gives a curve its GLV
     endomorphism, and its only known cost, more automorphisms, is counted under rho."""
-    trace = context.p + 1 - context.group.curve_order
-    factors = factor(4 * context.p - trace**2, context.seconds, skip_squares=True)
+    trace = context.field.size + 1 - context.group.curve_order
+    if trace**2 == 4 * context.field.size:
+        return finding("fail", "the curve is supersingular, and has no CM field", value=0)
+    factors = factor(4 * context.field.size - trace**2, context.seconds, skip_squares=True)
     if factors.unfactored > 1:
-        return context.unfactored("t^2 - 4p", factors, value=None)
+        return context.unfactored("t^2 - 4q", factors, value=None)
     squarefree = -prod(prime for prime, exponent in factors.primes.items() if exponent % 2)
     value = squarefree if squarefree % 4 == 1 else 4 * squarefree
     size = f"is {value}" if value > -(1 << 32) else f"has {value.bit_length()} bits"

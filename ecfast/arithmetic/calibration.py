@@ -40,7 +40,9 @@ def best_seconds(
 def measured_weights(recipe: Recipe) -> Weights:
     """Nanoseconds for each operation. No whole multiplication is timed."""
     table, source = load_table(recipe), random.Random(0)
-    a, b, c = (blocks.load(table, source.randrange(1, recipe.plan.field.p)) for _ in range(3))
+    field = recipe.plan.field
+    numbers = (field.pack(field.at(source.randrange(1, field.size))) for _ in range(3))
+    a, b, c = (blocks.load(table, number) for number in numbers)
     entry_elements = table.block_bytes("lookup")[0] // len(a)
     row = a * entry_elements * _SCANNED_ENTRIES
     inputs = {
@@ -63,6 +65,6 @@ def measured_weights(recipe: Recipe) -> Weights:
         S=square / recipe.programs["field_probe_sqr"].counts.S,
         A=addition,
         I=invert,
-        C=2 * addition if recipe.plan.reduction == "fold" else multiply,
+        C=multiply if field.degree == 1 and recipe.plan.reduction != "fold" else 2 * addition,
         scan=lookup / (entry_elements * _SCANNED_ENTRIES),
     )

@@ -2,25 +2,49 @@
 
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ecfast._ext.table import TallyTable
 from ecfast.arithmetic.ladders import Domain, Settings, build_ladder, naf_entries
 from ecfast.codegen.plan import make_plan
 from ecfast.codegen.source import Recipe
+from ecfast.model.extension import ExtensionField
+from ecfast.model.inversion import paper_chain, products
 from ecfast.native.loader import load_table
 from ecfast.program.counts import Counts
-from ecfast.program.instructions import Program
 
 # The mean of this many scalars is within about 0.2% of the true mean at 256 bits.
 SAMPLES = 512
 
 
-def counts_of(calls: Mapping[str, float], programs: Mapping[str, Program]) -> Counts:
+def counts_of(calls: Mapping[str, float], recipe: Recipe) -> Counts:
     """Loads, stores and look-ups are not field operations, and have no program."""
+    programs = recipe.programs
     known = (programs[name].counts * times for name, times in calls.items() if name in programs)
-    return sum(known, Counts())
+    counts, field = sum(known, Counts()), recipe.plan.field
+    if not isinstance(field, ExtensionField):
+        return counts
+    costs = _base_costs(field)
+    parts = (costs[name] * times for name, times in counts.to_dict().items())
+    return replace(counts, _base=sum(parts, Counts()))
+
+
+def _base_costs(field: ExtensionField) -> dict[str, Counts]:
+    """Each operation in the prime field's, by the textbook form of the default algorithms."""
+    m, chain = field.degree, paper_chain(field.degree)
+    wraps = Counts() if field.tail == (-1, 0) else Counts(C=m - 1)
+    multiply = (Counts(M=3, A=5) if m == 2 else Counts(M=m * m, A=m * (m - 1))) + wraps
+    square = Counts(M=m * (m - 1) // 2, S=m, A=m * (m + 1) // 2) + wraps
+    frobenius = Counts(A=1) if m == 2 else Counts(M=m - 1)
+    cofactor = multiply * products(chain) + frobenius * (len(chain) - products(chain))
+    return {
+        "M": multiply,
+        "S": Counts(M=2, A=3) if field.tail == (-1, 0) else square,
+        "A": Counts(A=m),
+        "I": cofactor + Counts(M=2 * m, A=m - 1, I=1),
+        "C": Counts(C=m),
+    }
 
 
 @dataclass(frozen=True)
@@ -70,14 +94,14 @@ def mean_workload(settings: Settings, samples: int = SAMPLES) -> Workload:
     calls = {name: times / samples for name, times in tally.take().items()}
     elements = len(recipe.programs["negate"].outputs[0].values)
     scanned = calls.get("lookup", 0) * row_entries(settings) * elements
-    return Workload(counts_of(calls, recipe.programs), scanned)
+    return Workload(counts_of(calls, recipe), scanned)
 
 
 def row_entries(settings: Settings) -> int:
     """The entries in one row of the method's table."""
     window = settings.window
     if window is None:
-        return 1
+        return 8 if settings.method.dimension == 4 else 1
     if settings.method.recoding == "naf":
         return int(naf_entries(window))
     return 1 << int(2 * window - 1 if settings.method.recoding == "sign-aligned" else window - 1)

@@ -14,8 +14,8 @@ from ecfast.arithmetic.field import Field
 from ecfast.arithmetic.kernel import Kernel
 from ecfast.arithmetic.ladders import Domain, fixed_base_ladder
 from ecfast.arithmetic.methods import method_names
+from ecfast.arithmetic.mixed_kernel import MixedKernel
 from ecfast.arithmetic.point import Point
-from ecfast.codegen.plan import BACKENDS
 from ecfast.errors import InvalidTypeError, InvalidValueError, as_integer, require_choice
 from ecfast.exact import curves as exact
 from ecfast.formats.points import decode_point
@@ -23,7 +23,8 @@ from ecfast.formats.stdcurves import read_entry, write_entry
 from ecfast.model.curve import Claims, Description, describe
 from ecfast.model.endomorphism import Endomorphism
 from ecfast.model.equation import Affine
-from ecfast.native.loader import first_table, is_available
+from ecfast.model.field import Public
+from ecfast.native.loader import first_table
 
 
 class Curve(CurveCore):
@@ -48,9 +49,10 @@ class Curve(CurveCore):
         return self._description.equation.form
 
     @property
-    def parameters(self) -> dict[str, int]:
+    def parameters(self) -> dict[str, Public]:
         """The equation's coefficients, by name."""
-        return self._description.equation.parameters
+        equation = self._description.equation
+        return {name: equation.field.public(each) for name, each in equation.parameters.items()}
 
     @property
     def equation(self) -> str:
@@ -93,11 +95,10 @@ class Curve(CurveCore):
     @property
     def backends(self) -> list[str]:
         """Those that can run this curve on this machine."""
-        field, points = self.field._field, selection.choose_formulas(self._description, {})
-        return [b for b in BACKENDS if is_available(selection.recipes_for(field, points, b, {})[0])]
+        points = selection.choose_formulas(self._description, {})
+        return selection.available_backends(self._description.equation.field, points)
 
-    def point(self, x: int, y: int) -> Point:
-        x, y = as_integer(x, "x"), as_integer(y, "y")
+    def point(self, x: Public, y: Public) -> Point:
         return Point._at(self, self._description.equation.checked(x, y, "the point"))
 
     def from_bytes(self, data: bytes, encoding: str = "sec1") -> Point:
@@ -187,7 +188,8 @@ class Curve(CurveCore):
             settings = selection.choose_settings(curve, method, options, measured_weights(recipe))
         if settings.method.takes_chain:
             return ChainKernel(self, settings, recipe, table, bool(options.get("allow_collisions")))
-        return Kernel(self, settings, recipe, table)
+        kind = MixedKernel if settings.method.recoding == "mixed" else Kernel
+        return kind(self, settings, recipe, table)
 
     def _multiply(self, k: int, point: Point) -> Point:
         kernel = self.kernel()
@@ -241,9 +243,11 @@ class Curve(CurveCore):
 
     @cached_property
     def _x_ladder(self) -> Ladder:
-        if self.form != "Montgomery":
-            raise InvalidValueError(f"mul_x needs a Montgomery curve; {self.name} is {self.form}")
         field = self._description.equation.field
+        if self.form != "Montgomery" or field.degree > 1:
+            raise InvalidValueError(
+                f"mul_x needs a Montgomery curve over a prime field, not {self!r}"
+            )
         return MontgomeryLadder(self.kernel("ladder")._table, field.p, field.bits, x_only=True)
 
     def __eq__(self, other: object) -> bool:

@@ -1,7 +1,8 @@
-"""Prime fields and their kernels."""
+"""Fields and their kernels."""
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -10,55 +11,70 @@ from ecfast._ext.fields.roots import square_root
 from ecfast._ext.table import Table, TallyTable
 from ecfast.arithmetic.counting import counts_of
 from ecfast.arithmetic.samples import edge_elements
-from ecfast.arithmetic.selection import PLAN_OPTIONS, given_options, recipes_for
-from ecfast.codegen.plan import BACKENDS
+from ecfast.arithmetic.selection import PLAN_OPTIONS, available_backends, given_options, recipes_for
 from ecfast.codegen.source import Recipe
 from ecfast.errors import InvalidValueError, VerificationError, as_integer, require_choice
-from ecfast.exact.curves import sage_field
-from ecfast.model.field import PrimeField
-from ecfast.model.primes import least_non_square, split_twos
+from ecfast.exact.fields import sage_element, sage_field, value_of
+from ecfast.model.extension import ExtensionField
+from ecfast.model.field import FiniteField, Public, Value
+from ecfast.model.primes import split_twos
 from ecfast.native import blocks
-from ecfast.native.loader import first_table, is_available
-from ecfast.program.counts import Counts
+from ecfast.native.generic import interpreted_table
+from ecfast.native.loader import first_table
+from ecfast.program.counts import Counts, WordCounts
 
-# Each operation's number of operands, and its meaning on Sage's elements.
-_OPERATIONS: dict[str, tuple[int, Callable[..., Any]]] = {
-    "add": (2, lambda a, b: a + b),
-    "sub": (2, lambda a, b: a - b),
-    "neg": (1, lambda a: -a),
-    "half": (1, lambda a: a / 2),
-    "mul": (2, lambda a, b: a * b),
-    "sqr": (1, lambda a: a**2),
-    "inv": (1, lambda a: ~a if a else None),
-    "sqrt": (1, lambda a: min(map(int, a.sqrt(all=True))) if a.is_square() else None),
-    "sub_double": (2, lambda a, b: a - 2 * b),
-    "sub_sum": (3, lambda a, b, c: a - b - c),
-    "triple": (1, lambda a: 3 * a),
-    "triple_half": (1, lambda a: 3 * a / 2),
-    "mul_sub": (3, lambda a, b, c: a * b - c),
+# Each operation's number of operands, and all its answers on Sage's elements.
+_OPERATIONS: dict[str, tuple[int, Callable[..., list[Any]]]] = {
+    "add": (2, lambda a, b: [a + b]),
+    "sub": (2, lambda a, b: [a - b]),
+    "neg": (1, lambda a: [-a]),
+    "half": (1, lambda a: [a / 2]),
+    "mul": (2, lambda a, b: [a * b]),
+    "sqr": (1, lambda a: [a**2]),
+    "inv": (1, lambda a: [~a] if a else []),
+    "sqrt": (1, lambda a: [root := a.sqrt(), -root] if a.is_square() else []),
+    "sub_double": (2, lambda a, b: [a - 2 * b]),
+    "sub_sum": (3, lambda a, b, c: [a - b - c]),
+    "triple": (1, lambda a: [3 * a]),
+    "triple_half": (1, lambda a: [3 * a / 2]),
+    "mul_sub": (3, lambda a, b, c: [a * b - c]),
 }
 
 
 class Field:
-    """The integers modulo an odd prime. Elements are ints."""
+    """A finite field. An element is an int, a bit vector in a binary field, or in an extension
+    field a tuple of coefficients, low degree first."""
 
-    def __init__(self, field: PrimeField) -> None:
+    def __init__(self, field: FiniteField) -> None:
         self._field = field
 
     @property
     def p(self) -> int:
         return self._field.p
 
-    order = characteristic = p
+    characteristic = p
+
+    @property
+    def degree(self) -> int:
+        return self._field.degree
+
+    @property
+    def order(self) -> int:
+        return self._field.size
 
     @property
     def bits(self) -> int:
         return self._field.bits
 
     @property
+    def modulus(self) -> Public:
+        """p, or the irreducible polynomial in the form of an element."""
+        return getattr(self._field, "modulus", self._field.p)
+
+    @property
     def backends(self) -> list[str]:
         """Those that can run on this machine."""
-        return [b for b in BACKENDS if is_available(recipes_for(self._field, None, b, {})[0])]
+        return available_backends(self._field, None)
 
     def kernel(self, backend: str | None = None, **options: Any) -> "FieldKernel":
         """Keywords: multiplication, reduction, inversion, word_bits."""
@@ -79,11 +95,11 @@ class Field:
 
 
 class FieldKernel:
-    """Native arithmetic in one field. It takes any integers and returns least residues."""
+    """Native arithmetic in one field. It takes any coefficients and returns reduced ones."""
 
     def __init__(self, recipe: Recipe, table: Table) -> None:
         self._recipe, self._table = recipe, table
-        self._p = recipe.plan.field.p
+        self._field = recipe.plan.field
 
     @property
     def field(self) -> Field:
@@ -101,99 +117,132 @@ class FieldKernel:
     def constant_time(self) -> bool:
         return self._recipe.plan.constant_time
 
-    def add(self, a: int, b: int) -> int:
+    def add(self, a: Public, b: Public) -> Public:
         return self._run("add", a, b)
 
-    def sub(self, a: int, b: int) -> int:
+    def sub(self, a: Public, b: Public) -> Public:
         return self._run("sub", a, b)
 
-    def neg(self, a: int) -> int:
+    def neg(self, a: Public) -> Public:
         return self._run("neg", a)
 
-    def half(self, a: int) -> int:
+    def half(self, a: Public) -> Public:
         return self._run("half", a)
 
-    def mul(self, a: int, b: int) -> int:
+    def mul(self, a: Public, b: Public) -> Public:
         return self._run("mul", a, b)
 
-    def sqr(self, a: int) -> int:
+    def sqr(self, a: Public) -> Public:
         return self._run("sqr", a)
 
-    def sub_double(self, a: int, b: int) -> int:
+    def sub_double(self, a: Public, b: Public) -> Public:
         """a - 2b, reduced once."""
         return self._run("sub_double", a, b)
 
-    def sub_sum(self, a: int, b: int, c: int) -> int:
+    def sub_sum(self, a: Public, b: Public, c: Public) -> Public:
         """a - b - c, reduced once."""
         return self._run("sub_sum", a, b, c)
 
-    def triple(self, a: int) -> int:
+    def triple(self, a: Public) -> Public:
         """3a, reduced once."""
         return self._run("triple", a)
 
-    def triple_half(self, a: int) -> int:
+    def triple_half(self, a: Public) -> Public:
         """3a/2, reduced once."""
         return self._run("triple_half", a)
 
-    def mul_sub(self, a: int, b: int, c: int) -> int:
+    def mul_sub(self, a: Public, b: Public, c: Public) -> Public:
         """ab - c, reduced once."""
         return self._run("mul_sub", a, b, c)
 
-    def inv(self, a: int) -> int:
-        if not (inverse := self._run("inv", a)):
+    def inv(self, a: Public) -> Public:
+        if not self._field.element(inverse := self._run("inv", a), "an inverse"):
             raise InvalidValueError("zero has no inverse")
         return inverse
 
-    def sqrt(self, a: int) -> int:
-        """The smaller of the two roots."""
-        twos, odd = split_twos(self._p - 1)
-        element = self._load(a)
-        root = blocks.store(self._table, square_root(self._table, element, self._unity, odd, twos))
-        if root * root % self._p != blocks.store(self._table, element):
+    def sqrt(self, a: Public) -> Public:
+        """Of two roots, the one with the smaller number: the sum of a[i] p^i."""
+        field, element = self._field, self._load(a)
+        # In a binary field the root is the power 2^(n - 1), as if 2 divided the units' order once.
+        twos, odd = (1, field.size - 1) if field.is_binary else split_twos(field.size - 1)
+        unity = element if twos == 1 else self._unity
+        root = self._store(square_root(self._table, element, unity, odd, twos))
+        if field.reduce(root * root) != self._store(element):
             raise InvalidValueError("the element is not a square, so it has no square root")
-        return min(root, self._p - root)
+        return field.public(min(root, field.reduce(-root), key=field.number))
 
-    def count(self, operation: str, *operands: int) -> Counts:
-        """The field operations that one call performs."""
-        require_choice(operation, _OPERATIONS, "the operation")
+    def count(self, operation: str, *operands: Public) -> Counts:
+        """The field operations that one call performs.
+
+        On the generic back end of an optimal extension or binary field, `words` also has what
+        its word-level counters saw.
+        """
+        require_choice(operation, self._operations, "the operation")
         if len(operands) != (arity := _OPERATIONS[operation][0]):
             raise InvalidValueError(f"{operation} takes {arity} operands, not {len(operands)}")
-        tally = TallyTable(self._table)
+        own = interpreted_table(self._recipe) if self.backend == "generic" else None
+        tally = TallyTable(own or self._table)
+        if own:
+            own.field.counting = True
         getattr(FieldKernel(self._recipe, tally), operation)(*operands)
-        return counts_of(tally.take(), self._recipe.programs)
+        words = own.field.take_counts() if own else []
+        counts = counts_of(tally.take(), self._recipe)
+        return replace(counts, words=WordCounts(*words)) if any(words) else counts
 
     def verify(self, seed: int | None = None) -> int:
         """Compare every operation with Sage on edge values; returns the number of cases."""
-        field, source = self.field.to_sage(), random.Random(seed)
-        numbers = edge_elements(self._p, self._table.input_bits, source)
-        cases = 0
-        for name, (arity, meaning) in _OPERATIONS.items():
-            for leading in product(numbers, repeat=min(arity, 2)):
-                operands = (*leading, source.choice(numbers))[:arity]
-                expected = meaning(*map(field, operands))
+        field, source = self._field, random.Random(seed)
+        exact = {
+            each: sage_element(field, each)
+            for each in edge_elements(field, self._table.input_bits, source)
+        }
+        elements, cases = list(exact), 0
+        for name in self._operations:
+            arity, meaning = _OPERATIONS[name]
+            for leading in product(elements, repeat=min(arity, 2)):
+                operands = (*leading, source.choice(elements))[:arity]
+                answers = [value_of(field, each) for each in meaning(*map(exact.get, operands))]
+                expected = field.public(min(answers, key=field.number)) if answers else None
                 try:
                     result = getattr(self, name)(*operands)
                 except InvalidValueError:
                     result = None
-                if result != (None if expected is None else int(expected)):
+                if result != expected:
                     raise VerificationError(
                         f"{self!r} gives {result} for {name}{operands}, and Sage gives {expected}"
                     )
                 cases += 1
         return cases
 
+    @property
+    def _operations(self) -> list[str]:
+        return [name for name in _OPERATIONS if not (self._field.is_binary and "half" in name)]
+
     @cached_property
     def _unity(self) -> bytes:
-        return self._load(pow(least_non_square(self._p), split_twos(self._p - 1)[1], self._p))
+        field = self._field
+        return self._load(
+            field.public(field.power(field.non_square, split_twos(field.size - 1)[1]))
+        )
 
-    def _load(self, value: int) -> bytes:
-        number = as_integer(value, "a field element")
-        fits = 0 <= number < 1 << self._table.input_bits
-        return blocks.load(self._table, number if fits else number % self._p)
+    def _load(self, value: Public) -> bytes:
+        """What the native code can take unreduced, it is given unreduced."""
+        field, limit, what = self._field, 1 << self._table.input_bits, "a field element"
+        if isinstance(field, ExtensionField):
+            parts = field.coefficients(value, what)
+            packed = field.join(part if 0 <= part < limit else part % field.p for part in parts)
+        elif not 0 <= (packed := as_integer(value, what)) < limit:
+            packed = field.pack(field.element(packed, what))
+        return blocks.load(self._table, packed)
 
-    def _run(self, name: str, *operands: int) -> int:
+    def _store(self, element: bytes) -> Value:
+        return self._field.unpack(blocks.store(self._table, element))
+
+    def _run(self, name: str, *operands: Public) -> Public:
+        if f"field_{name}" not in self._recipe.programs:
+            raise InvalidValueError("2 is zero in a binary field, so nothing can be halved")
         (result,) = self._table.call(f"field_{name}", *map(self._load, operands))
-        return blocks.store(self._table, result)
+        return self._field.public(self._store(result))
 
     def __repr__(self) -> str:
         return f"<FieldKernel {self.backend} for {self.field!r}>"

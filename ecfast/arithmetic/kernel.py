@@ -117,19 +117,24 @@ class Kernel:
             return [result for chunk in pool.map(run_chunk, starts) for result in chunk]
 
     def split(self, k: int) -> tuple[int, ...]:
-        """The halves (k1, k2) that this kernel runs on: k = k1 + k2*lambda modulo the order."""
+        """The parts that this kernel runs on: k = k1 + k2*lambda modulo the order.
+
+        In four dimensions, they are those of 1, psi, phi and phi psi.
+        """
         self._require_halves()
         scalar = self._ladder(Domain.SUBGROUP).encode(as_integer(k, "a scalar"))
         return self._splitter.parts(scalar)
 
     @property
     def split_bound(self) -> int:
-        """The proven bound on the size of either half."""
+        """The proven bound on the size of any part."""
         self._require_halves()
         return ladders.split_of(self._settings).bound
 
     def mul_halves(self, k1: int, k2: int, point: Point) -> Point:
         """k1*P + k2*phi(P), with no split. Halves past `split_bound` may be split anew."""
+        if self._settings.method.dimension == 4:
+            raise InvalidValueError(f"the method {self.method} has four parts, not two halves")
         halves = as_integer(k1, "a half"), as_integer(k2, "a half")
         eigenvalue, splitter = self._require_halves(), self._halves_splitter
         self._domain(point)
@@ -144,7 +149,7 @@ class Kernel:
         """The field operations that `mul(k, point)` performs."""
         tally = TallyTable(self._table)
         self._on_table(tally).mul(k, point)
-        return counts_of(tally.take(), self._recipe.programs)
+        return counts_of(tally.take(), self._recipe)
 
     def verify(self, samples: int = 32, seed: int = 0) -> int:
         """Compare with Sage on edge cases and `samples` random ones; returns their number."""

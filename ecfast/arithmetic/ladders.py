@@ -6,6 +6,7 @@ from math import ceil, floor
 
 from ecfast._ext.ladders.base import Ladder
 from ecfast._ext.ladders.chain import ChainLadder
+from ecfast._ext.ladders.mixed import MixedWindow
 from ecfast._ext.ladders.montgomery import MontgomeryLadder
 from ecfast._ext.ladders.regular import FixedBase, SignAligned, Window
 from ecfast._ext.ladders.sparse import Sparse
@@ -13,7 +14,7 @@ from ecfast._ext.split import Splitter
 from ecfast._ext.table import Table
 from ecfast.arithmetic.methods import Method
 from ecfast.eac.starts import Start
-from ecfast.formulas.operations import PointFormulas
+from ecfast.formulas.sets.choice import PointFormulas
 from ecfast.model.curve import Description
 from ecfast.model.lattice import Lattice, euclid_lattice, line_lattice
 from ecfast.model.split import Rounding, Split, unproven_windows
@@ -49,7 +50,7 @@ def _lattice(settings: Settings) -> Lattice:
     phi = settings.curve.endomorphism
     if settings.method.dimension == 1 or phi is None:
         return line_lattice(settings.curve.group.order)
-    return phi.lattice
+    return phi.space if settings.method.dimension == 4 else phi.lattice
 
 
 def split_of(settings: Settings) -> Split:
@@ -82,6 +83,8 @@ def build_ladder(table: Table, settings: Settings, domain: Domain, points: int =
     modulus = group.curve_order if domain is Domain.CURVE else group.order
     if method.recoding == "montgomery":
         return MontgomeryLadder(table, modulus, modulus.bit_length(), x_only=False)
+    if method.recoding == "mixed":
+        return MixedWindow(table, modulus, int(settings.window or 1))
     split = None
     if domain is Domain.HALVES:
         splitter = halves_splitter(settings)
@@ -109,7 +112,7 @@ def build_ladder(table: Table, settings: Settings, domain: Domain, points: int =
 def _additions_never_fail(settings: Settings, domain: Domain) -> bool:
     """The unified Edwards law fails only at infinity, which points of odd order never reach."""
     points = settings.points
-    return points.is_complete or (points.coordinates == "extended" and domain is not Domain.CURVE)
+    return points.is_complete or (points.family == "edwards" and domain is not Domain.CURVE)
 
 
 def fixed_base_ladder(table: Table, settings: Settings, base: bytes) -> Ladder:

@@ -12,16 +12,17 @@ from ecfast.arithmetic.field import Field
 from ecfast.arithmetic.point import Point
 from ecfast.errors import InvalidTypeError, InvalidValueError, require_choice
 from ecfast.exact import curves as exact
+from ecfast.exact.fields import value_of
 from ecfast.formats import stdcurves
 from ecfast.formats.files import read_json
-from ecfast.formats.numbers import parse_number
+from ecfast.formats.numbers import parse_element, parse_number, parse_polynomial
+from ecfast.model.binary import exponents
 from ecfast.model.curve import Claims, Labels
 from ecfast.model.equation import Affine, Equation
-from ecfast.model.field import PrimeField
-from ecfast.model.forms import form_named, make_equation
+from ecfast.model.forms import form_named, make_equation, make_field
 
 _GROUP_KEYWORDS = ("order", "cofactor", "generator", "beta", "lambda_")
-_EQUATION_KEYWORDS = ("p", "form", "a", "b", "c", "d")
+_EQUATION_KEYWORDS = ("p", "modulus", "field", "form", "a", "b", "c", "d")
 
 
 def curves() -> list[str]:
@@ -29,18 +30,31 @@ def curves() -> list[str]:
     return catalogue.names()
 
 
-def field(modulus: int | str | Field) -> Field:
-    """The field of an odd prime, given as an integer or typed like "2^174-3"."""
-    if isinstance(modulus, Field):
-        return modulus
-    return Field(PrimeField(parse_number(modulus, "the modulus")))
+def field(characteristic: int | str | Field, modulus: Any = None) -> Field:
+    """The field of an odd prime, given as an integer or typed like "2^174-3".
+
+    With a modulus, like "x^2+1" or its coefficients from the constant up, the extension field
+    or, over 2, the binary field. A binary modulus may also be its bit vector.
+    """
+    if isinstance(characteristic, Field) and modulus is None:
+        return characteristic
+    p = parse_number(characteristic, "p")
+    if (
+        p == 2
+        and hasattr(modulus, "__index__")
+        and (bits := parse_number(modulus, "the modulus")) > 0
+    ):
+        return Field(make_field(p, dict.fromkeys(exponents(bits), 1)))
+    return Field(
+        make_field(p, None if modulus is None else parse_polynomial(modulus, "the modulus"))
+    )
 
 
 def curve(source: Any = None, *, name: str | None = None, **keywords: Any) -> Curve:
     """A curve from the catalogue, a file, a std-curves entry, a Sage curve or its coefficients.
 
     `name` picks one entry of several, or names a curve that has no name yet. The keywords are
-    p with a and b (Weierstrass, or form="Montgomery"), a and d (twisted Edwards) or c and d
+    p (and a modulus, as for `field`) or a field; a and b (Weierstrass, or form="Montgomery"), a and d (twisted Edwards) or c and d
     (Edwards); and, optionally, order, cofactor, generator, beta and lambda_. Every claim is
     checked. A missing order is counted by Sage.
     """
@@ -82,30 +96,33 @@ def _from_document(document: Any, name: str | None) -> Curve:
 
 
 def _equation(keywords: Mapping[str, Any]) -> Equation:
-    if "p" not in keywords:
-        raise InvalidValueError("give a curve's name or file, or p and its coefficients")
-    values = {key: parse_number(keywords[key], key) for key in "abcd" if key in keywords}
+    if ("p" in keywords) == ("field" in keywords):
+        raise InvalidValueError("give a curve's name or file, or its coefficients and p or a field")
+    values = {key: parse_element(keywords[key], key) for key in "abcd" if key in keywords}
     implied = "Edwards" if "c" in values else "TwistedEdwards" if "d" in values else "Weierstrass"
     form = form_named(keywords.get("form", implied))
-    return make_equation(form, parse_number(keywords["p"], "p"), values)
+    over = field(keywords.get("p", keywords.get("field")), keywords.get("modulus"))
+    return make_equation(form, over._field, values)
 
 
 def _claims(equation: Equation, name: str | None, keywords: Mapping[str, Any]) -> Claims:
     numbers = {
-        key: parse_number(keywords[key], key.rstrip("_"))
+        key: (parse_element if key == "beta" else parse_number)(keywords[key], key.rstrip("_"))
         for key in _GROUP_KEYWORDS
         if key in keywords and key != "generator"
     }
-    generator = _generator(keywords["generator"]) if "generator" in keywords else None
+    generator = _generator(equation, keywords["generator"]) if "generator" in keywords else None
     labels = Labels() if name is None else Labels(name)
     return replace(Claims(equation, generator=generator, labels=labels), **numbers)  # type: ignore[arg-type]
 
 
-def _generator(value: Any) -> Affine:
+def _generator(equation: Equation, value: Any) -> Affine:
     if isinstance(value, Point):
         return value.x, value.y
     if hasattr(value, "xy") and not value.is_zero():
-        value = [int(coordinate) for coordinate in value.xy()]
+        value = [equation.field.public(value_of(equation.field, each)) for each in value.xy()]
     if not isinstance(value, tuple | list) or len(value) != 2:
         raise InvalidValueError("the generator must be an affine point (x, y)")
-    return parse_number(value[0], "the generator's x"), parse_number(value[1], "the generator's y")
+    return parse_element(value[0], "the generator's x"), parse_element(
+        value[1], "the generator's y"
+    )

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from ecfast.formulas.sets.choice import has_mixtures
 from ecfast.model.curve import Description
-from ecfast.model.edwards import EdwardsForm
 from ecfast.model.montgomery import Montgomery
-from ecfast.model.weierstrass import Weierstrass
+from ecfast.model.weierstrass import BinaryWeierstrass, Weierstrass
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,15 @@ class Method:
 
     def applies_to(self, curve: Description) -> bool:
         if self.name == "eac-x":
-            return isinstance(curve.equation, Weierstrass)
+            return isinstance(curve.equation, Weierstrass) and curve.equation.field.degree == 1
         if self.takes_chain:
-            return not isinstance(curve.equation, EdwardsForm)
+            return isinstance(curve.equation, Weierstrass | Montgomery)
         if self.recoding == "montgomery":
-            return isinstance(curve.equation, Montgomery)
+            return isinstance(curve.equation, Montgomery | BinaryWeierstrass)
+        if self.recoding == "mixed":
+            return has_mixtures(curve)
+        if self.dimension == 4:
+            return bool(curve.endomorphism and curve.endomorphism.second) and has_mixtures(curve)
         return self.dimension == 1 or curve.endomorphism is not None
 
     def windows_on(self, curve: Description) -> list[int]:
@@ -49,6 +53,9 @@ METHODS = {
         Method("glv-wnaf", "naf", 2, windows=range(2, 9)),
         Method("glv-sac", "sign-aligned", 2, constant_time=True, windows=range(1, 5)),
         Method("glv-window", "regular", 2, constant_time=True, windows=range(1, 9)),
+        Method("glv4-wnaf", "naf", 4, windows=range(2, 9)),
+        Method("glv4-sac", "sign-aligned", 4, constant_time=True),
+        Method("mixed-window", "mixed", windows=range(1, 8)),
         Method("ladder", "montgomery", constant_time=True),
         Method("eac", "chain", constant_time=True),
         Method("eac-zaddb", "chain"),

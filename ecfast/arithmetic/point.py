@@ -7,7 +7,7 @@ from ecfast.errors import InvalidValueError, as_integer
 from ecfast.exact.curves import sage_point
 from ecfast.formats.points import encode_point
 from ecfast.model.equation import Affine, Coordinates
-from ecfast.model.field import show_number
+from ecfast.model.field import Public, Value
 
 if TYPE_CHECKING:
     from ecfast.arithmetic.curve import Curve
@@ -31,34 +31,36 @@ class Point(PointCore):
     @classmethod
     def _at(cls, curve: "Curve", point: Coordinates, membership: bool | None = None) -> Self:
         """For coordinates that are known to be on the curve."""
-        size = 8 * curve._description.equation.field.words
-        words = point.x.to_bytes(size, "little") + point.y.to_bytes(size, "little")
+        field = curve._description.equation.field
+        size = 8 * field.words
+        words = (field.pack(point.x) | field.pack(point.y) << 8 * size).to_bytes(2 * size, "little")
         return cls._make(curve, words, point.at_infinity, curve.cofactor == 1 or membership)
 
     @property
     def _coordinates(self) -> Coordinates:
-        return Coordinates(self._number(0), self._number(1), self._at_infinity)
+        return Coordinates(self._value(0), self._value(1), self._at_infinity)
 
     @property
     def _on_model(self) -> Affine | None:
         return self.curve._description.equation.to_model(self._coordinates)
 
-    def _number(self, axis: int) -> int:
+    def _value(self, axis: int) -> Value:
         size = len(self._words) // 2
-        return int.from_bytes(self._words[axis * size : (axis + 1) * size], "little")
+        packed = int.from_bytes(self._words[axis * size : (axis + 1) * size], "little")
+        return self.curve._description.equation.field.unpack(packed)
 
-    def _coordinate(self, axis: int) -> int:
+    def _coordinate(self, axis: int) -> Public:
         if self._at_infinity:
             what = "the identity" if self.is_identity else "a point at infinity"
             raise InvalidValueError(f"{what} is not affine, so it has no {'xy'[axis]} coordinate")
-        return self._number(axis)
+        return self.curve._description.equation.field.public(self._value(axis))
 
     @property
-    def x(self) -> int:
+    def x(self) -> Public:
         return self._coordinate(0)
 
     @property
-    def y(self) -> int:
+    def y(self) -> Public:
         return self._coordinate(1)
 
     @property
@@ -108,17 +110,23 @@ class Point(PointCore):
         return hash((self._words, self._at_infinity))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.curve, *self._coordinates)
+        x, y = map(self.curve._description.equation.field.public, self._coordinates[:2])
+        return _restore, (self.curve, x, y, self._at_infinity)
 
     def __repr__(self) -> str:
         if self.is_identity:
             return f"<identity of {self.curve.name}>"
         shown = (
-            "infinity" if self._at_infinity and not number else show_number(number)
+            "infinity"
+            if self._at_infinity and not number
+            else self.curve._description.equation.field.show(number)
             for number in self._coordinates[:2]
         )
         return f"<({', '.join(shown)}) on {self.curve.name}>"
 
 
-def _restore(curve: "Curve", x: int, y: int, at_infinity: bool) -> Point:
-    return Point._at(curve, Coordinates(x, y, True)) if at_infinity else curve.point(x, y)
+def _restore(curve: "Curve", x: Public, y: Public, at_infinity: bool) -> Point:
+    if not at_infinity:
+        return curve.point(x, y)
+    field = curve._description.equation.field
+    return Point._at(curve, Coordinates(field.element(x, "x"), field.element(y, "y"), True))

@@ -3,6 +3,8 @@
 import random
 
 from ecfast.model.curve import Description
+from ecfast.model.extension import ExtensionField
+from ecfast.model.field import FiniteField, Public
 
 _SMALL = range(-2, 3)
 
@@ -20,6 +22,9 @@ def edge_scalars(curve: Description, source: random.Random) -> list[int]:
     if phi := curve.endomorphism:
         scalars += [(a + b * phi.lambda_) % n for a in _SMALL for b in _SMALL]
         scalars += [(a + b * phi.lambda_) % n for b in range(-32, 33, 2) for a in (0, b)]
+        if phi.second:
+            units = [1, phi.lambda_, phi.second.lambda_, phi.lambda_ * phi.second.lambda_]
+            scalars += [sum(unit * source.choice(_SMALL) for unit in units) % n for _ in range(40)]
     return list(dict.fromkeys(scalars))
 
 
@@ -31,7 +36,17 @@ def long_runs(bits: int, source: random.Random) -> int:
     return number
 
 
-def edge_elements(p: int, bits: int, source: random.Random) -> list[int]:
+def edge_elements(field: FiniteField, bits: int, source: random.Random) -> list[Public]:
+    """Elements as users give them, with coefficients below 2^bits that need not be reduced."""
+    if not isinstance(field, ExtensionField):
+        return _edge_numbers(field.size, bits, source)
+    numbers, m = _edge_numbers(field.p, bits, source), field.degree
+    sparse = [(0,) * power + (1,) + (0,) * (m - 1 - power) for power in {0, 1, m - 1}]
+    mixed = [tuple(source.choices(numbers, k=m)) for _ in range(12)]
+    return [*((number,) * m for number in numbers[:12]), *sparse, *mixed]
+
+
+def _edge_numbers(p: int, bits: int, source: random.Random) -> list[int]:
     """Numbers below 2^bits, reduced or not, at the edges of p and of every kind of limb."""
     top = 1 << bits
     numbers = [0, 1, 2, p - 2, p - 1, p, p + 1, p // 2, p // 2 + 1, top - 2, top - 1, top // 2]

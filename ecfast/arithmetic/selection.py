@@ -7,13 +7,22 @@ from typing import Any
 from ecfast.arithmetic.counting import Weights, mean_workload
 from ecfast.arithmetic.ladders import Settings, naf_entries
 from ecfast.arithmetic.methods import METHODS, Method, method_names
+from ecfast.codegen.choices import takes
 from ecfast.codegen.plan import BACKENDS, make_plan
 from ecfast.codegen.source import Recipe
 from ecfast.eac.starts import resolve_start
 from ecfast.errors import InvalidValueError, as_integer, require_choice
-from ecfast.formulas.operations import PointFormulas, formula_options, point_formulas
+from ecfast.formulas.coordinates import SYSTEMS
+from ecfast.formulas.sets.choice import (
+    MIXED_PRECOMPUTATIONS,
+    Mixture,
+    PointFormulas,
+    formula_options,
+    point_formulas,
+)
 from ecfast.model.curve import Description
-from ecfast.model.field import PrimeField
+from ecfast.model.field import FiniteField
+from ecfast.native.loader import is_available
 
 # In multiplications. Every back end has the same preset, so that a method's default window, and
 # with it every count, is the same on all of them.
@@ -33,7 +42,10 @@ def given_options(options: Mapping[str, Any], known: tuple[str, ...]) -> dict[st
 
 
 def recipes_for(
-    field: PrimeField, points: PointFormulas | None, backend: str | None, options: Mapping[str, Any]
+    field: FiniteField,
+    points: PointFormulas | None,
+    backend: str | None,
+    options: Mapping[str, Any],
 ) -> list[Recipe]:
     """The back end asked for, or else all that take the options, fastest first."""
     wanted = {name: options[name] for name in PLAN_OPTIONS if name in options}
@@ -51,6 +63,12 @@ def recipes_for(
     return [recipe for recipe in recipes if recipe.plan.backend != "radix29"] or recipes
 
 
+def available_backends(field: FiniteField, points: PointFormulas | None) -> list[str]:
+    """Those that take this field and can run on this machine."""
+    names = [name for name in BACKENDS if takes(name, field)]
+    return [name for name in names if is_available(Recipe(make_plan(field, name), points))]
+
+
 def choose_formulas(curve: Description, options: Mapping[str, Any]) -> PointFormulas:
     chosen = {name: options[name] for name in FORMULA_OPTIONS if name in options}
     for name, value in chosen.items():
@@ -58,12 +76,29 @@ def choose_formulas(curve: Description, options: Mapping[str, Any]) -> PointForm
     return point_formulas(curve, **chosen)
 
 
+def _mixed_formulas(curve: Description, options: Mapping[str, Any]) -> PointFormulas:
+    """One name stands for three. Entries in Jacobian coordinates default to no inversion."""
+    require_choice(options.get("formulas", "standard"), ["standard"], "formulas of mixed-window")
+    triple = options.get("coordinates", Mixture().coordinates)
+    if isinstance(triple, str):
+        triple = (triple,) * 3
+    if not isinstance(triple, tuple | list) or len(triple) != 3:
+        raise InvalidValueError("coordinates of mixed-window are one name, or a triple of names")
+    for system in triple:
+        require_choice(system, SYSTEMS, "a coordinate system")
+    usual = Mixture().precomputation if triple[2] == "affine" else "chudnovsky-1"
+    table = options.get("precomputation", usual)
+    require_choice(table, MIXED_PRECOMPUTATIONS, "precomputation of mixed-window")
+    return point_formulas(curve, Mixture((triple[0], triple[1], triple[2]), table))
+
+
 def find_method(curve: Description, name: Any) -> Method:
     applicable = method_names(curve, chains=False) + method_names(curve, chains=True)
     if name in list(METHODS) and name not in applicable:
         raise InvalidValueError(
             f"the method {name} does not apply to {curve.labels.name}"
-            + ", which has no cheap endomorphism" * (METHODS[name].dimension > 1)
+            + ", which has no cheap endomorphism"
+            * (METHODS[name].dimension > 1 and not curve.endomorphism)
             + f"; its methods are {', '.join(applicable)}"
         )
     require_choice(name, applicable, "the method")
@@ -79,10 +114,12 @@ def choose_settings(
     whole_curve: bool = False,
 ) -> Settings:
     """With no method named: the cheapest constant-time one that takes the options."""
-    points = choose_formulas(curve, options)
     if method is not None:
-        candidates = _candidates(curve, find_method(curve, method), points, options)
+        named = find_method(curve, method)
+        points = (_mixed_formulas if named.recoding == "mixed" else choose_formulas)(curve, options)
+        candidates = _candidates(curve, named, points, options)
     else:
+        points = choose_formulas(curve, options)
         candidates, refusals = [], []
         for each in map(METHODS.__getitem__, method_names(curve, chains=False)):
             if each.constant_time and not (whole_curve and each.dimension > 1):

@@ -13,9 +13,9 @@ def _entries() -> list[Entry]:
     return list(json.loads(Path(__file__).with_name("curves.json").read_bytes())["curves"])
 
 
-def names(p: int | None = None) -> list[str]:
-    """Every name, or those of the curves over one prime."""
-    return [entry["name"] for entry in _entries() if p in (None, int(entry["field"]["p"], 16))]
+def names(bits: int | None = None) -> list[str]:
+    """Every name, or those of the curves over fields of one size."""
+    return [entry["name"] for entry in _entries() if bits in (None, entry["field"]["bits"])]
 
 
 def lookup(name: str) -> Description | None:

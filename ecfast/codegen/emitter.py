@@ -1,10 +1,13 @@
 """What every emitter shares: its contract, and when a result may be written."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 from ecfast.program.merging import Schedule, Step
+
+_TEMPORARY = re.compile(r"\bt[0-9]+\b")
 
 
 class Emitter(Protocol):
@@ -13,7 +16,7 @@ class Emitter(Protocol):
     input_bits: int
 
     def prelude(self) -> str:
-        """The type `limb`, then `pack` (limbs to the least residue in words) and `unpack`."""
+        """The type `limb`, then `pack` (a coefficient to its least residue in words) and `unpack`."""
 
     def body(self, schedule: Schedule) -> str:
         """Branch-free statements that run the steps on the blocks b0, b1, ...
@@ -56,6 +59,18 @@ def steps_with_writes(schedule: Schedule) -> Iterator[tuple[Step, list[Place]]]:
         for slot, value in enumerate(block.values):
             writes[max(computed[value], last_read.get(slot, 0))].append(Place(value, number, slot))
     return ((step, writes[time]) for time, step in enumerate(schedule.steps))
+
+
+def without_unused(lines: list[str]) -> str:
+    """Drop each definition of a constant t0, t1, ... that nothing reads."""
+    used: set[str] = set()
+    kept = []
+    for line in reversed(lines):
+        names = _TEMPORARY.findall(line)
+        if not line.startswith("const ") or names[0] in used:
+            used.update(names)
+            kept.append(line)
+    return "\n".join(reversed(kept))
 
 
 def c_function(head: str, body: str | Iterable[str]) -> str:

@@ -2,8 +2,9 @@
 
 from ecfast.codegen.emitter import Emitter, c_function, input_places, steps_with_writes
 from ecfast.codegen.plan import Plan
+from ecfast.model.field import Value
 from ecfast.program.instructions import Block, Op, Program
-from ecfast.program.merging import PRODUCT, Schedule, Step, Sum, schedule
+from ecfast.program.merging import Action, Frobenius, Scale, Schedule, Step, schedule
 
 _ACTIONS = {
     Op.IS_ZERO: "flag = (a == 0)",
@@ -24,24 +25,24 @@ class Functions:
     def __init__(self, plan: Plan, emitter: Emitter) -> None:
         self.plan, self.emitter = plan, emitter
         self.definitions: list[str] = []
-        self._names: dict[Sum | Op, str] = {Op.INV: "invert"}
+        self._names: dict[Action, str] = {Op.INV: "invert", Op.INV_BASE: "invert_base"}
 
     def operation(self, name: str, program: Program, *, hot: bool) -> str:
-        merge = hot and self.plan.limbs <= _MERGE_LIMBS
+        merge = hot and self.plan.element_limbs <= _MERGE_LIMBS
         steps = schedule(program, self.plan.max_weight, merge=merge)
         inline = hot and self.plan.inline and all(s.action is not Op.INV for s in steps.steps)
         body = self.emitter.body(steps) if inline else self._calls(steps)
         return f"/* {program.counts} */\n" + c_function(operation_head(name), body)
 
-    def product(self) -> str:
-        """The name of the function that multiplies two elements."""
-        return self._function(PRODUCT, 2)
+    def product_by(self, constant: int) -> str:
+        """The name of a function that multiplies by a constant, and reduces whatever it is given."""
+        return self._function(Scale(constant, small=False), 1)
 
-    def constant(self, name: str, value: int) -> str:
+    def _constant(self, name: str, value: Value) -> str:
         limbs = ", ".join(map(hex, self.plan.encode(value)))
         return f"static const limb {name}[LIMBS] = {{{limbs}}};"
 
-    def _function(self, action: Sum | Op, arity: int) -> str:
+    def _function(self, action: Action, arity: int) -> str:
         if action not in self._names:
             self._names[action] = name = f"step_{len(self._names)}"
             flags = {Op.AND: 2, Op.SELECT: 1}.get(action, 0) if isinstance(action, Op) else 0
@@ -61,7 +62,7 @@ class Functions:
         def address(block: int, slot: int) -> str:
             return f"(limb *)b{block} + {slot} * LIMBS" if slot else f"b{block}"
 
-        lines = [self.constant(f"v{value}", number) for value, number in steps.constants]
+        lines = [self._constant(f"v{value}", number) for value, number in steps.constants]
         names = {value: f"v{value}" for value, _ in steps.constants}
         names |= {value: address(block, slot) for value, block, slot in input_places(steps)}
         for step, writes in steps_with_writes(steps):
@@ -80,13 +81,17 @@ class Functions:
         return "\n".join(lines)
 
 
-def _gives_flag(action: Sum | Op) -> bool:
+def _gives_flag(action: Action) -> bool:
     return action in (Op.IS_ZERO, Op.AND)
 
 
-def _describe(action: Sum | Op) -> str:
+def _describe(action: Action) -> str:
     if isinstance(action, Op):
         return _ACTIONS[action]
+    if isinstance(action, Scale):
+        return f"r = {action.constant} a"
+    if isinstance(action, Frobenius):
+        return f"r = a^(p^{action.power})"
     text = " ".join(
         ("- " if term.coefficient < 0 else "+ ")
         + str(abs(term.coefficient)) * (abs(term.coefficient) > 1)

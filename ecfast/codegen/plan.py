@@ -1,79 +1,99 @@
 """How a field's elements are held: limbs, radix and reduction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ecfast.errors import InvalidValueError, require_choice
-from ecfast.model.field import PrimeField
+from ecfast.codegen.choices import WORD_BITS, plan_choices
+from ecfast.errors import require_choice
+from ecfast.model.extension import ExtensionField
+from ecfast.model.field import FiniteField, PrimeField, Value
 
-WORD_BITS = {"x86_64": 64, "portable": 64, "radix29": 32, "generic": 64}
 BACKENDS = tuple(WORD_BITS)
 
-_SCANNINGS = ("product-scanning", "operand-scanning")
-_MULTIPLICATIONS = {
-    "x86_64": ("operand-scanning",),
-    "portable": _SCANNINGS,
-    "radix29": _SCANNINGS,
-    "generic": ("operand-scanning",),
-}
 # The widest limb that leaves room for a merged sum in a signed word and in its double.
-_WIDEST_RADIX = {"x86_64": 64, "portable": 58, "radix29": 29, "generic": 64}
-# Unsaturated Montgomery limbs hold a merged sum of values below 2p.
-_MONTGOMERY_HEADROOM = 5
+_WIDEST_RADIX = {"x86_64": 58, "portable": 58, "radix29": 29}
+# Unsaturated Montgomery limbs hold a merged sum of values below 2p, or in an extension field a
+# whole column of their products.
+_HEADROOM, _EXTENSION_HEADROOM = 5, 12
 # Past this many limbs, an inlined formula outgrows the processor's cache of decoded
 # instructions (x86_64) or takes seconds to compile.
 _INLINE_LIMBS = {"x86_64": 6, "portable": 5, "radix29": 0, "generic": 0}
+_VARIABLE_TIME = {"binary-euclid", "im", "division", "comb", "shift-and-add", "byte-table"}
 
 
 @dataclass(frozen=True)
 class Plan:
-    """An element is sum(limb[i] * 2^(radix*i)).
+    """A coefficient, of which a prime field's element has one, is sum(limb[i] * 2^(radix*i)).
 
     With "fold", it is any residue that fits the limbs, and what overflows them comes back in
     multiplied by `overflow`. With "montgomery", it is the value times 2^(radix*limbs).
+    A binary field's element is its bit vector, in an even number of words.
     """
 
-    field: PrimeField
+    field: FiniteField
     backend: str
     radix: int
     limbs: int
     reduction: str
     multiplication: str
     inversion: str
+    word_bits: int
 
     @property
-    def word_bits(self) -> int:
-        return WORD_BITS[self.backend]
+    def prime(self) -> PrimeField:
+        prime = self.field.prime if isinstance(self.field, ExtensionField) else self.field
+        assert isinstance(prime, PrimeField)
+        return prime
+
+    @property
+    def coefficients(self) -> int:
+        return 1 if self.field.is_binary else self.field.degree
+
+    @property
+    def element_limbs(self) -> int:
+        return self.coefficients * self.limbs
 
     @property
     def overflow(self) -> int:
         """What 2^(radix*limbs) is congruent to."""
-        return self.field.c << (self.radix * self.limbs - self.field.bits)
+        return self.prime.c << (self.radix * self.limbs - self.prime.bits)
 
     @property
     def unit(self) -> int:
         """The residue that stands for 1."""
-        return 1 if self.reduction == "fold" else pow(2, self.radix * self.limbs, self.field.p)
+        return (
+            pow(2, self.radix * self.limbs, self.field.p) if self.reduction == "montgomery" else 1
+        )
 
     @property
     def max_weight(self) -> int:
         """The greatest total of coefficients in a sum that is reduced once."""
-        return 1 << 25 if self.reduction == "fold" else 12
+        return 1 << 25 if self.reduction == "fold" and self.coefficients == 1 else 12
 
     @property
     def constant_time(self) -> bool:
-        return self.inversion == "safegcd"
+        return not _VARIABLE_TIME & {self.multiplication, self.reduction, self.inversion}
 
     @property
     def inline(self) -> bool:
-        return self.limbs <= _INLINE_LIMBS[self.backend]
+        most = _INLINE_LIMBS[self.backend]
+        return self.element_limbs <= most and not (
+            self.field.is_binary and self.backend != "x86_64"
+        )
 
     def split(self, number: int) -> list[int]:
         """The limbs of a number; the last takes any excess."""
         low = [number >> (self.radix * i) & ((1 << self.radix) - 1) for i in range(self.limbs - 1)]
         return [*low, number >> (self.radix * (self.limbs - 1))]
 
-    def encode(self, value: int) -> list[int]:
-        return self.split(value * self.unit % self.field.p)
+    def encode_coefficient(self, number: int) -> list[int]:
+        return self.split(number * self.unit % self.field.p)
+
+    def encode(self, value: Value) -> list[int]:
+        public = self.field.public(value)
+        if self.field.is_binary:
+            return self.split(public)
+        parts = public if isinstance(public, tuple) else [public]
+        return [limb for part in parts for limb in self.encode_coefficient(part)]
 
     @property
     def options(self) -> dict[str, int | str]:
@@ -85,49 +105,40 @@ class Plan:
         }
 
 
-def make_plan(
-    field: PrimeField,
-    backend: str,
-    *,
-    multiplication: str | None = None,
-    reduction: str | None = None,
-    inversion: str | None = None,
-    word_bits: int | None = None,
-) -> Plan:
-    """The fastest plan that has the options asked for."""
+def make_plan(field: FiniteField, backend: str, **asked: int | str) -> Plan:
+    """The fastest plan with the multiplication, reduction, inversion and word_bits asked for."""
     require_choice(backend, BACKENDS, "the back end")
+    choices = plan_choices(field, backend, asked)
+    draft = Plan(field, backend, 64, 0, **{name: values[0] for name, values in choices.items()})
+    if "fold" in choices["reduction"] and not _can_fold(_laid_out(draft)):
+        choices["reduction"] = ("montgomery",)
+    for name, value in asked.items():
+        require_choice(value, choices[name], f"{name} for this field on the {backend} back end")
+    chosen = {
+        name: values[values.index(asked.get(name, values[0]))] for name, values in choices.items()
+    }
+    return _laid_out(replace(draft, **chosen))
 
-    def choose(asked: str | None, choices: tuple[str, ...], what: str) -> str:
-        if asked is not None:
-            require_choice(asked, choices, f"{what} on the {backend} back end")
-        return asked or choices[0]
 
-    if word_bits is not None and word_bits != WORD_BITS[backend]:
-        raise InvalidValueError(
-            f"word_bits on the {backend} back end must be {WORD_BITS[backend]}, not {word_bits!r}"
-        )
-    multiplication = choose(multiplication, _MULTIPLICATIONS[backend], "multiplication")
-    inversions = ("safegcd", "binary-euclid") if backend == "generic" else ("safegcd",)
-    inversion = choose(inversion, inversions, "inversion")
-
-    def laid_out(kind: str) -> Plan:
-        radix = _WIDEST_RADIX[backend]
-        unsaturated = radix < WORD_BITS[backend]
-        bits = field.bits + (_MONTGOMERY_HEADROOM if unsaturated and kind == "montgomery" else 0)
-        limbs = -(-bits // radix)
-        if backend == "portable":
-            radix = -(-bits // limbs)
-        return Plan(field, backend, radix, limbs, kind, multiplication, inversion)
-
-    reductions = ("fold", "montgomery") if _can_fold(laid_out("fold")) else ("montgomery",)
-    return laid_out(choose(reduction, reductions, f"reduction modulo {field}"))
+def _laid_out(plan: Plan) -> Plan:
+    field, backend = plan.field, plan.backend
+    if field.is_binary:
+        return replace(plan, limbs=field.words + field.words % 2)
+    # Assembly gains nothing on the many short coefficients of an optimal extension field.
+    if backend == "generic" or (backend == "x86_64" and field.degree <= 2):
+        return replace(plan, limbs=plan.prime.words)
+    bits = plan.prime.bits
+    if plan.reduction == "montgomery":
+        bits += _HEADROOM if field.degree == 1 else _EXTENSION_HEADROOM
+    limbs = -(-bits // _WIDEST_RADIX[backend])
+    return replace(plan, limbs=limbs, radix=29 if backend == "radix29" else -(-bits // limbs))
 
 
 def _can_fold(plan: Plan) -> bool:
     """Whether a fixed number of folds brings a product back into the limbs."""
-    if plan.backend == "generic" or plan.limbs < 2 or 4 * plan.overflow > plan.field.p:
+    if plan.limbs < 2 or 4 * plan.overflow > plan.field.p:
         return False
-    if plan.backend == "x86_64":
+    if plan.radix == 64:
         return plan.overflow < 1 << 64
     digits = sum(map(bool, plan.split(plan.overflow)))
     return plan.overflow**2 <= 4 << (plan.radix * plan.limbs) and digits <= 4

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from ecfast.model.weierstrass import Weierstrass
+from ecfast.model.equation import Model
 
 
 class XPower(int):
@@ -39,5 +39,5 @@ class XCubed(XPower):
     x_cubed = property(int)
 
 
-def recoverable_power(equation: Weierstrass) -> type[XPower]:
+def recoverable_power(equation: Model) -> type[XPower]:
     return XCubed if equation.a == 0 else XSquared if equation.b == 0 else X

@@ -1,46 +1,54 @@
 """Curves in Sage: conversions, point counting, and the oracle for scalar multiplication."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from ecfast.errors import InvalidValueError
+from ecfast.exact.fields import field_of, sage_element, sage_field, value_of
 from ecfast.exact.numbers import factor
 from ecfast.exact.session import sage
+from ecfast.model.binary import BinaryField
 from ecfast.model.curve import Claims
-from ecfast.model.equation import Affine, Equation
-from ecfast.model.field import PrimeField, show_number
+from ecfast.model.equation import Affine, Equation, Model
+from ecfast.model.field import Value, show_number
 from ecfast.model.group import Subgroup
 from ecfast.model.montgomery import Montgomery
-from ecfast.model.weierstrass import Weierstrass
+from ecfast.model.weierstrass import BinaryWeierstrass, Weierstrass
 
 _FACTORING_SECONDS = 30
 
 
-def sage_field(field: PrimeField) -> Any:
-    # The modulus has passed Baillie-PSW; a proof takes seconds at 536 bits, and is the audit's.
-    return sage().GF(field.p, proof=False)
+def _elements(equation: Model, values: Iterable[Value]) -> list[Any]:
+    return [sage_element(equation.field, equation.field.public(value)) for value in values]
 
 
-def sage_curve(equation: Weierstrass) -> Any:
+def sage_curve(equation: Model) -> Any:
     sage()
     return _sage_curve(equation)
 
 
 @lru_cache(maxsize=64)
-def _sage_curve(equation: Weierstrass) -> Any:
-    return sage().EllipticCurve(sage_field(equation.field), [equation.a, equation.b])
+def _sage_curve(equation: Model) -> Any:
+    return sage().EllipticCurve(
+        sage_field(equation.field), _elements(equation, equation.a_invariants)
+    )
 
 
-def sage_point(equation: Weierstrass, point: Affine | None) -> Any:
-    return sage_curve(equation)(point or 0)
+def sage_point(equation: Model, point: Affine | None) -> Any:
+    return sage_curve(equation)(_elements(equation, point) if point else 0)
 
 
 @lru_cache(maxsize=1 << 14)
-def multiple(equation: Weierstrass, k: int, point: Affine | None) -> Affine | None:
+def multiple(equation: Model, k: int, point: Affine | None) -> Affine | None:
     """Sage's own k*P, remembered so that every kernel is checked against one answer."""
     result = sage().ZZ(k) * sage_point(equation, point)
-    return None if result.is_zero() else (int(result[0]), int(result[1]))
+    return (
+        None
+        if result.is_zero()
+        else (value_of(equation.field, result[0]), value_of(equation.field, result[1]))
+    )
 
 
 def is_sage_curve(value: object) -> bool:
@@ -48,11 +56,14 @@ def is_sage_curve(value: object) -> bool:
 
 
 def equation_of(curve: Any) -> Equation:
-    base = curve.base_ring()
-    if not (base.is_field() and base.is_finite() and base.degree() == 1):
-        raise InvalidValueError(f"only prime fields are supported, not {base}")
-    field = PrimeField(int(base.characteristic()))
-    a1, a2, a3, a4, a6 = map(int, curve.a_invariants())
+    field = field_of(curve.base_ring())
+    a1, a2, a3, a4, a6 = (value_of(field, each) for each in curve.a_invariants())
+    if isinstance(field, BinaryField):
+        if not a1:
+            raise InvalidValueError("the curve is supersingular; binary curves must be ordinary")
+        if (a1, a3, a4) != (1, 0, 0):
+            raise InvalidValueError("a binary curve must have the form y^2 + xy = x^3 + ax^2 + b")
+        return BinaryWeierstrass(field, a2, a6)
     if a1 == a2 == a3 == 0:
         return Weierstrass(field, a4, a6)
     if (a1, a3, a4, a6) == (0, 0, 1, 0):
@@ -64,14 +75,14 @@ def equation_of(curve: Any) -> Equation:
 
 
 @lru_cache(maxsize=64)
-def count_points(equation: Weierstrass) -> int:
-    return int(sage().pari.ellinit([equation.a, equation.b], equation.field.p).ellcard())
+def count_points(equation: Model) -> int:
+    return int(sage().pari.ellinit(_elements(equation, equation.a_invariants)).ellcard())
 
 
 def is_multiple_of_generator(group: Subgroup, point: Affine) -> bool:
     """For a point that the order annihilates: its Weil pairing with the generator is 1."""
-    curve = sage().pari.ellinit([group.equation.a, group.equation.b], group.equation.field.p)
-    return bool(curve.ellweilpairing(list(point), list(group.generator), group.order) == 1)
+    first, second = (sage_point(group.equation, each) for each in (point, group.generator))
+    return bool(first.weil_pairing(second, group.order) == 1)
 
 
 def with_counted_points(claims: Claims) -> Claims:

@@ -8,6 +8,7 @@ from ecfast.model import limits
 
 _ATOM = r"\s*(0x[0-9a-f]+|[0-9]+)\s*"
 _FACTOR = re.compile(rf"{_ATOM}(?:\^{_ATOM})?")
+_MONOMIAL = re.compile(r"(?:(0x[0-9a-f]+|[0-9]+)\s*\*?\s*)?x(?:\s*\^\s*([0-9]+))?")
 # Room for a number at the limit, written in decimal, several times over.
 _MAX_CHARACTERS = limits.NUMBER_BITS
 
@@ -20,10 +21,8 @@ def parse_number(value: Any, what: str) -> int:
         return _within_limit(as_integer(value, what), what)
     if len(value) > _MAX_CHARACTERS:
         raise _too_large(what)
-    text = value.strip().lower().replace("\N{MINUS SIGN}", "-").replace("**", "^")
-    _, *pieces = re.split(r"([+-])", text if text.startswith(("+", "-")) else f"+{text}")
     total = 0
-    for sign, term in zip(pieces[::2], pieces[1::2], strict=True):
+    for sign, term in _signed_terms(value):
         product = -1 if sign == "-" else 1
         for factor in term.split("*"):
             match = _FACTOR.fullmatch(factor)
@@ -40,6 +39,34 @@ def parse_number(value: Any, what: str) -> int:
             _within_limit(product // 2, what)
         total += product
     return _within_limit(total, what)
+
+
+def parse_element(value: Any, what: str) -> int | tuple[int, ...]:
+    """A number, or an extension field's coefficients, low degree first."""
+    if isinstance(value, tuple | list):
+        return tuple(parse_number(each, what) for each in value)
+    return parse_number(value, what)
+
+
+def parse_polynomial(value: Any, what: str) -> dict[int, int]:
+    """{power: coefficient}, from text like "x^10 - 2" or from coefficients, low degree first."""
+    if isinstance(value, tuple | list):
+        return {power: parse_number(each, what) for power, each in enumerate(value)}
+    if not isinstance(value, str) or len(value) > 4 * _MAX_CHARACTERS:
+        raise InvalidValueError(f"{what} is a polynomial like x^10 - 2, or its coefficients")
+    terms: dict[int, int] = {}
+    for sign, term in _signed_terms(value):
+        match = _MONOMIAL.fullmatch(term)
+        coefficient = parse_number((match[1] or "1") if match else term, what)
+        power = parse_number(match[2] or "1", what) if match else 0
+        terms[power] = terms.get(power, 0) + (-coefficient if sign == "-" else coefficient)
+    return terms
+
+
+def _signed_terms(value: str) -> list[tuple[str, str]]:
+    text = value.strip().lower().replace("\N{MINUS SIGN}", "-").replace("**", "^")
+    _, *pieces = re.split(r"([+-])", text if text.startswith(("+", "-")) else f"+{text}")
+    return [(sign, term.strip()) for sign, term in zip(pieces[::2], pieces[1::2], strict=True)]
 
 
 def _atom(text: str, what: str) -> int:

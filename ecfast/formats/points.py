@@ -1,9 +1,12 @@
-"""Points as bytes: SEC 1's layout in a curve's own coordinates, and RFC 8032's."""
+"""Points as bytes: SEC 1's layout in a curve's own coordinates, and RFC 8032's.
+
+An element of an extension field is written as its number, the sum of a[i] p^i.
+"""
 
 from ecfast.errors import InvalidTypeError, InvalidValueError, require_choice
 from ecfast.model.edwards import EdwardsForm
 from ecfast.model.equation import Coordinates, Equation
-from ecfast.model.primes import square_root
+from ecfast.model.field import Value
 
 _ENCODINGS = ("sec1", "rfc8032")
 
@@ -16,6 +19,7 @@ def as_bytes(data: object, what: str) -> bytes:
 
 def encode_point(equation: Equation, point: Coordinates, compressed: bool, encoding: str) -> bytes:
     require_choice(encoding, _ENCODINGS, "the encoding")
+    field = equation.field
     if encoding == "sec1" and point == equation.from_model(None):
         return b"\x00"
     if encoding == "rfc8032":
@@ -23,11 +27,12 @@ def encode_point(equation: Equation, point: Coordinates, compressed: bool, encod
     if point.at_infinity:
         raise InvalidValueError("a point at infinity of an Edwards curve has no encoding")
     if encoding == "rfc8032":
-        size = equation.field.bits // 8 + 1
-        return (point.y | (point.x & 1) << (8 * size - 1)).to_bytes(size, "little")
-    size = -(-equation.field.bits // 8)
-    x, y = point.x.to_bytes(size, "big"), point.y.to_bytes(size, "big")
-    return bytes([2 + point.y % 2]) + x if compressed else b"\x04" + x + y
+        size = field.bits // 8 + 1
+        return (field.number(point.y) | field.parity(point.x) << (8 * size - 1)).to_bytes(
+            size, "little"
+        )
+    x, y = (field.number(each).to_bytes(-(-field.bits // 8), "big") for each in point[:2])
+    return bytes([2 + equation.y_bit(point.x, point.y)]) + x if compressed else b"\x04" + x + y
 
 
 def decode_point(equation: Equation, data: object, encoding: str) -> Coordinates:
@@ -47,10 +52,17 @@ def decode_point(equation: Equation, data: object, encoding: str) -> Coordinates
         )
     if prefix == b"\x00":
         return equation.from_model(None)
-    x, y = int.from_bytes(data[1 : 1 + size], "big"), int.from_bytes(data[1 + size :], "big")
-    if prefix != b"\x04":
-        y = _root(equation, equation.y_squared(x), data[0] & 1, "x")
-    return equation.checked(x, y, "the encoded point")
+    x = _element(equation, int.from_bytes(data[1 : 1 + size], "big"))
+    if prefix == b"\x04":
+        y = _element(equation, int.from_bytes(data[1 + size :], "big"))
+        if not equation.contains(x, y):
+            raise InvalidValueError(f"the encoded point is not on the curve {equation}")
+        return Coordinates(x, y)
+    point = equation.lift(x)
+    for y in (point[1], equation.other_y(*point)) if point else ():
+        if equation.y_bit(x, y) == data[0] & 1:
+            return Coordinates(x, y)
+    raise _no_point("x")
 
 
 def _require_edwards(equation: Equation) -> EdwardsForm:
@@ -63,17 +75,24 @@ def _decode_rfc8032(equation: EdwardsForm, data: bytes) -> Coordinates:
     size = equation.field.bits // 8 + 1
     if len(data) != size:
         raise InvalidValueError(f"an encoded point has {size} bytes, not {len(data)}")
-    sign, y = divmod(int.from_bytes(data, "little"), 1 << (8 * size - 1))
-    return equation.checked(
-        _root(equation, equation.x_squared(y), sign, "y"), y, "the encoded point"
-    )
+    sign, number = divmod(int.from_bytes(data, "little"), 1 << (8 * size - 1))
+    y = _element(equation, number)
+    root = equation.x_at(y)
+    for x in () if root is None else (root, equation.field.reduce(-root)):
+        if equation.field.parity(x) == sign:
+            return Coordinates(x, y)
+    raise _no_point("y")
 
 
-def _root(equation: Equation, square: int | None, parity: int, given: str) -> int:
-    p = equation.field.p
-    root = None if square is None else square_root(square, p)
-    if root is None or (root == 0 and parity):
+def _element(equation: Equation, number: int) -> Value:
+    if number >= equation.field.size:
         raise InvalidValueError(
-            f"the encoded point is not on the curve: no point has this {given} and sign"
+            "the encoded point is not on the curve: a coordinate is outside the range of the field"
         )
-    return root if root % 2 == parity else p - root
+    return equation.field.at(number)
+
+
+def _no_point(given: str) -> InvalidValueError:
+    return InvalidValueError(
+        f"the encoded point is not on the curve: no point has this {given} and sign"
+    )

@@ -1,12 +1,17 @@
 """The JSON of the std-curves database. What ecfast adds sits under the key "ecfast"."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
-from ecfast.errors import InvalidValueError
+from ecfast.errors import InvalidValueError, require_choice
 from ecfast.formats.numbers import parse_number
+from ecfast.model import limits
+from ecfast.model.binary import BinaryField
 from ecfast.model.curve import Claims, Description, Labels
-from ecfast.model.forms import form_named, make_equation
+from ecfast.model.extension import ExtensionField
+from ecfast.model.field import FiniteField, Public, Value
+from ecfast.model.forms import form_named, make_equation, make_field
 from ecfast.model.split import Rounding, Split
 
 FORMAT = 1
@@ -104,42 +109,97 @@ def read_entry(entry: Entry) -> Claims:
             f"the curve is in format {version}, and this release reads format {FORMAT}; "
             "a newer format needs a newer ecfast"
         )
-    field = _section(members.get("field"), "field")
-    if str(kind := field.get("type", "Prime")).strip().lower() != "prime":
-        raise InvalidValueError(f"field.type is {kind!r}; only prime fields are supported")
-    p = _number(field.get("p"), "field.p")
+    field = read_field(members.get("field"))
     form = form_named(members.get("form", "Weierstrass"))
-    params = _section(members.get("params"), "params")
-    values = {name: _number(params.get(name), f"params.{name}") for name in form.parameter_names()}
-    generator = _section(members.get("generator"), "generator")
-    point = None
-    if any(_optional_number(generator.get(axis), f"generator.{axis}") is not None for axis in "xy"):
-        point = (
-            _number(generator.get("x"), "generator.x"),
-            _number(generator.get("y"), "generator.y"),
-        )
-    equation = make_equation(form, p, values)
+    params, generator = (_section(members.get(key), key) for key in ("params", "generator"))
+    values = {name: _element(params.get(name), f"params.{name}") for name in form.parameter_names()}
+    x, y = (_element(generator.get(axis), f"generator.{axis}") for axis in "xy")
+    given = {f"params.{name}": value for name, value in values.items()}
+    if x is not None or y is not None:
+        given |= {"generator.x": x, "generator.y": y}
+    for what, value in given.items():
+        if value is None:
+            raise InvalidValueError(f"{what} is missing")
+    reduced = [field.public(field.element(value, what)) for what, value in given.items()]
     endomorphism = _section(ours.get("endomorphism"), "ecfast.endomorphism")
     return Claims(
-        equation,
+        make_equation(form, field, values),
         order=_optional_number(members.get("order"), "order"),
         cofactor=_optional_number(members.get("cofactor"), "cofactor"),
-        generator=(point[0] % p, point[1] % p) if point else None,
-        beta=_optional_number(endomorphism.get("beta"), "beta"),
+        generator=None if x is None else (reduced[-2], reduced[-1]),
+        beta=_element(endomorphism.get("beta"), "beta"),
         lambda_=_optional_number(endomorphism.get("lambda"), "lambda"),
         labels=labels_of(members),
     )
 
 
+def read_field(value: Any) -> FiniteField:
+    field = _section(value, "field")
+    kind = str(field.get("type", "Prime")).strip().capitalize()
+    require_choice(kind, ("Prime", "Extension", "Binary"), "field.type")
+    if kind == "Prime":
+        return make_field(_number(field.get("p"), "field.p"))
+    if str(field.get("basis", "poly")).strip().lower() != "poly":
+        raise InvalidValueError("field.basis must be poly: normal bases are unsupported")
+    base = 2 if kind == "Binary" else _number(field.get("base"), "field.base")
+    return make_field(base, _polynomial(field.get("poly"), "field.poly"))
+
+
+def _polynomial(value: Any, what: str) -> dict[int, int]:
+    if not isinstance(value, list):
+        raise InvalidValueError(f"{what} must be a list of powers and coefficients")
+    terms: dict[int, int] = {}
+    for term in (_section(each, f"a term of {what}") for each in value):
+        power = _number(term.get("power"), f"a power of {what}")
+        if power in terms or power < 0:
+            raise InvalidValueError(f"{what} has the power {power}, twice or below 0")
+        terms[power] = _number(term.get("coeff"), f"a coefficient of {what}")
+    return terms
+
+
+def _element(value: Any, what: str) -> Public | None:
+    if not isinstance(value, Mapping) or "poly" not in (members := _section(value, what)):
+        return _optional_number(value, what)
+    terms = _polynomial(members["poly"], what)
+    if (degree := max(terms, default=0)) >= limits.FIELD_BITS:
+        raise InvalidValueError(f"{what} has a degree past the limit of {limits.FIELD_BITS}")
+    return tuple(terms.get(power, 0) for power in range(degree + 1)) if degree else terms.get(0, 0)
+
+
+def _write_polynomial(coefficients: Iterable[int]) -> list[dict[str, Any]]:
+    terms = [{"power": at, "coeff": hex(each)} for at, each in enumerate(coefficients) if each]
+    return terms[::-1]
+
+
+def _write_element(field: FiniteField, value: Value) -> dict[str, Any]:
+    public = field.public(value)
+    return (
+        {"poly": _write_polynomial(public)} if isinstance(public, tuple) else {"raw": hex(public)}
+    )
+
+
+def _write_field(field: FiniteField) -> dict[str, Any]:
+    size = {"degree": field.degree, "bits": field.bits}
+    if isinstance(field, BinaryField):
+        poly = _write_polynomial(map(int, bin(field.modulus)[:1:-1]))
+        return {"type": "Binary", "poly": poly, **size, "basis": "poly"}
+    if isinstance(field, ExtensionField):
+        poly = _write_polynomial(field.modulus)
+        return {"type": "Extension", "base": hex(field.p), "poly": poly, **size}
+    return {"type": "Prime", "p": hex(field.p), "bits": field.bits}
+
+
 def write_entry(curve: Description) -> dict[str, Any]:
     labels, equation, group = curve.labels, curve.equation, curve.group
+    element = partial(_write_element, equation.field)
     ours: dict[str, Any] = {"format": FORMAT}
     if labels.replay:
         ours["replay"] = labels.replay
     if phi := curve.endomorphism:
+        beta = element(phi.beta)
         ours["endomorphism"] = {
             "kind": phi.kind,
-            "beta": hex(phi.beta),
+            "beta": beta.get("raw", beta),
             "lambda": hex(phi.lambda_),
             "basis": [[hex(part) for part in vector] for vector in phi.lattice.basis],
             "bound": hex(Split(phi.lattice, Rounding.NEAREST, group.order.bit_length()).bound),
@@ -149,10 +209,10 @@ def write_entry(curve: Description) -> dict[str, Any]:
         "category": labels.category,
         "desc": labels.desc,
         **({"oid": labels.oid} if labels.oid else {}),
-        "field": {"type": "Prime", "p": hex(equation.field.p), "bits": equation.field.bits},
+        "field": _write_field(equation.field),
         "form": equation.form,
-        "params": {name: {"raw": hex(value)} for name, value in equation.parameters.items()},
-        "generator": {"x": {"raw": hex(curve.generator.x)}, "y": {"raw": hex(curve.generator.y)}},
+        "params": {name: element(value) for name, value in equation.parameters.items()},
+        "generator": {"x": element(curve.generator.x), "y": element(curve.generator.y)},
         "order": hex(group.order),
         "cofactor": hex(group.cofactor),
         **({"aliases": list(labels.aliases)} if labels.aliases else {}),

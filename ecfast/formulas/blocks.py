@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ecfast.model.field import Value
 from ecfast.program.tracer import Element, Flag, formula
 
 
@@ -57,14 +58,14 @@ def one(product: Element) -> Element:
 
 
 @formula(source="a linear change of coordinates")
-def enter(point: Affine, *, shift: int, x_in: int, y_in: int) -> Affine:
+def enter(point: Affine, *, shift: Value, x_in: Value, y_in: Value) -> Affine:
     """From a curve's own coordinates to those that its formulas work in."""
     x = point.x + point.x.constant(shift) if shift else point.x
     return Affine(x * x_in, point.y * y_in)
 
 
 @formula(source=enter.source)
-def leave(point: Affine, at_infinity: Flag, *, shift: int, x_out: int, y_out: int) -> Affine:
+def leave(point: Affine, at_infinity: Flag, *, shift: Value, x_out: Value, y_out: Value) -> Affine:
     x = point.x * x_out
     if shift:
         x = at_infinity.select(x, x - x.constant(shift))

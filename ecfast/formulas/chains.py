@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ecfast.formulas.blocks import Affine, Jacobian
 from ecfast.formulas.coz import MELONI, chain_start
 from ecfast.formulas.jacobian import to_affine
+from ecfast.model.field import Value
 from ecfast.program.tracer import Element, Flag, formula
 
 _PAPER = "Dosso, Herbaut, Meloni and Veron, J. Cryptogr. Eng., doi:10.1007/s13389-018-0190-0"
@@ -36,7 +37,7 @@ def start(first: Affine, second: Affine) -> Pair:
 
 
 @formula(source=MELONI, fails=chain_start.fails)
-def start_doubling(point: Affine, *, a: int) -> Pair:
+def start_doubling(point: Affine, *, a: Value) -> Pair:
     """(P, 2P). 2M + 4S."""
     return Pair(*chain_start(point, a=a))
 
@@ -87,7 +88,7 @@ def finish(pair: Pair) -> tuple[Affine, Flag]:
 
 
 @formula(source=MELONI, fails="a failed step, or two points with one x; both set the flag")
-def finish_x(pair: PairWithoutZ, *, a: int, b: int) -> tuple[Affine, Flag]:
+def finish_x(pair: PairWithoutZ, *, a: Value, b: Value) -> tuple[Affine, Flag]:
     """(x, 0) of the second point, from Y^2 - X^3 = az^4 X + bz^6 on both.
 
     That gives z^2 only where ab is non-zero. Where a = 0 it gives z^6, and so (x^3, 0); where

@@ -2,18 +2,22 @@
 
 from ecfast.model.curve import Description
 from ecfast.model.edwards import EdwardsForm
-from ecfast.model.endomorphism import velu_constants
+from ecfast.model.endomorphism import Endomorphism, velu_constants
+from ecfast.model.equation import Model
+from ecfast.model.extension import ExtensionField
+from ecfast.model.field import Value
 from ecfast.model.montgomery import Montgomery
-from ecfast.model.primes import square_root
+from ecfast.program.tracer import is_small
 
 
-def curve_constants(curve: Description) -> dict[str, int]:
-    """Each as the residue of least magnitude, so that a small negative one stays small."""
+def curve_constants(curve: Description) -> dict[str, Value]:
+    """One in the prime field is the int of least magnitude, so a small negative one stays small."""
     equation, field = curve.equation, curve.equation.field
     if isinstance(equation, EdwardsForm):
         constants = _edwards(equation)
+        constants |= _edwards_gls(curve, constants)
     else:
-        constants = {"a": equation.model.a, "b": equation.model.b, "shift": 0, "x_in": 1, "y_in": 1}
+        constants = _weierstrass(equation.model)
     if isinstance(equation, Montgomery):
         constants |= {
             "shift": field.divide(equation.a, 3),
@@ -26,19 +30,48 @@ def curve_constants(curve: Description) -> dict[str, int]:
     constants["x_out"] = field.divide(1, constants["x_in"])
     constants["y_out"] = field.divide(1, constants["y_in"])
     if curve.endomorphism:
-        constants["beta"] = beta = curve.endomorphism.beta
-        if curve.endomorphism.kind == "cm7":
-            constants["kernel"], constants["velu"] = velu_constants(equation.model, beta)
-            constants["x_factor"] = field.divide(1, beta**2)
-            constants["y_factor"] = field.divide(1, beta**3)
+        constants |= _endomorphism(equation.model, curve.endomorphism)
     return {name: field.signed(value) for name, value in constants.items()}
 
 
-def _edwards(equation: EdwardsForm) -> dict[str, int]:
+def _weierstrass(model: Model) -> dict[str, Value]:
+    field = model.field
+    constants = {"a": model.a, "b": model.b, "shift": 0, "x_in": 1, "y_in": 1}
+    if field.is_binary:
+        return constants | {"root_b": field.sqrt(model.b)}
+    root = field.sqrt(field.divide(model.a, -3))
+    return constants | ({"a_root": root} if root and is_small(field.signed(root)) else {})
+
+
+def _endomorphism(model: Model, phi: Endomorphism) -> dict[str, Value]:
+    constants, divide = {"beta": phi.beta}, model.field.divide
+    if phi.kind == "cm7":
+        constants["kernel"], constants["velu"] = velu_constants(model, phi.beta)
+        constants |= {"x_factor": divide(1, phi.beta**2), "y_factor": divide(1, phi.beta**3)}
+    if phi.kind == "gls":
+        constants |= {"x_factor": phi.beta**2, "y_factor": phi.beta**3}
+    return constants | ({"second_beta": phi.second.beta} if phi.second else {})
+
+
+def _edwards_gls(curve: Description, constants: dict[str, Value]) -> dict[str, Value]:
+    """The c for which the GLS map is (c x^p, y^p), if there is one. The generator gives its sign."""
+    equation, field, phi = curve.equation, curve.equation.field, curve.endomorphism
+    if not (phi and phi.kind == "gls" and isinstance(field, ExtensionField)):
+        return {}
+    a, d, conjugate = constants["a"], constants["d"], field.frobenius
+    image = equation.from_model(phi.image(equation.model, curve.group.generator))
+    factor = field.divide(
+        image.x * constants["x_in"], conjugate(curve.generator.x * constants["x_in"])
+    )
+    holds = a != -1 and (a * factor**2, d * factor**2) == (conjugate(a), conjugate(d))
+    return {"gls_x": factor, "gls_t": field.divide(1, factor)} if holds else {}
+
+
+def _edwards(equation: EdwardsForm) -> dict[str, Value]:
     """Stretch x to reach a = -1, whose addition is cheaper, wherever the field allows."""
     field, montgomery = equation.field, equation.montgomery
     a, d, unit = equation.twisted
-    stretch = square_root(-a, field.p) or 1
+    stretch = field.sqrt(-a) or 1
     a, d = field.divide(a, stretch**2), field.divide(d, stretch**2)
     return {
         "a": a,

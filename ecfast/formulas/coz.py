@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ecfast.formulas.blocks import Affine, Chudnovsky, Jacobian
 from ecfast.formulas.jacobian import rescale, to_chudnovsky
+from ecfast.model.field import Value
 from ecfast.program.tracer import Element, formula
 
 MELONI = "Meloni, New point addition formulae for ECC applications, WAIFI 2007"
@@ -59,7 +60,7 @@ def _align(p: Affine, qx: Element) -> tuple[Affine, Element, Element, Element]:
 
 
 @formula(source=MELONI, fails="y = 0, which gives ratio 0")
-def chain_start(point: Affine, *, a: int) -> Link:
+def chain_start(point: Affine, *, a: Value) -> Link:
     """P and 2P at z = y. 2M + 4S."""
     xx, yy = point.x * point.x, point.y * point.y
     slope = xx + (xx + xx.constant(a) if a else xx).half()
@@ -87,7 +88,7 @@ def table_back(link: Link, scale: Element) -> tuple[Affine, Element]:
 
 
 @formula(source=_LONGA_MIRI, fails=chain_start.fails)
-def chain_start_with_z(point: Affine, *, a: int) -> LinkWithZ:
+def chain_start_with_z(point: Affine, *, a: Value) -> LinkWithZ:
     link = chain_start(point, a=a)
     return LinkWithZ(*link, link.ratio)
 
@@ -103,6 +104,12 @@ def chain_next_with_z(link: LinkWithZ) -> LinkWithZ:
 def table_last_affine(link: LinkWithZ) -> tuple[Affine, Element]:
     """I + 4M + 1S."""
     return table_back(Link(*link[:5]), link.z.inverse())
+
+
+@formula(source="Galbraith, Lin and Scott, Eurocrypt 2009")
+def table_last_real(link: LinkWithZ) -> tuple[Affine, Element]:
+    """The shared z becomes its own norm, which the conjugation in the GLS map leaves alone."""
+    return table_back(Link(*link[:5]), link.z.frobenius())
 
 
 @formula()

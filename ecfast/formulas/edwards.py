@@ -6,6 +6,7 @@ Costs are for a = -1; any other a takes 1M more for an addition, and products by
 from typing import NamedTuple
 
 from ecfast.formulas.blocks import Affine, traded
+from ecfast.model.field import Value
 from ecfast.program.tracer import Element, Flag, formula
 
 _HISIL = "Hisil, Wong, Carter and Dawson, Asiacrypt 2008"
@@ -55,22 +56,22 @@ def extended(point: Point) -> Extended:
     return Extended(*point[:3], point.t0 * point.t1)
 
 
-def to_entry(point: Extended, a: int, d: int) -> Entry:
+def to_entry(point: Extended, a: Value, d: Value) -> Entry:
     x, y, z, t = point
     return Entry(y + x, y - x, 2 * (d * t), 2 * z) if a == -1 else Entry(x, y, d * t, z)
 
 
-def _entry_z(entry: Entry | AffineEntry, a: int) -> Element:
+def _entry_z(entry: Entry | AffineEntry, a: Value) -> Element:
     return entry.z if isinstance(entry, Entry) else entry.t.constant(2 if a == -1 else 1)
 
 
-def from_entry(entry: Entry, a: int, d_inverse: int) -> Extended:
+def from_entry(entry: Entry, a: Value, d_inverse: Value) -> Extended:
     x, y = (entry.u - entry.v, entry.u + entry.v) if a == -1 else entry[:2]
     return Extended(x, y, _entry_z(entry, a), d_inverse * entry.t)
 
 
 @formula(source="Bernstein, Birkner, Joye, Lange and Peters, Africacrypt 2008")
-def double(point: Point, *, a: int, trade: int) -> Point:
+def double(point: Point, *, a: Value, trade: int) -> Point:
     """4M + 3S, or 3M + 4S. Right for every point, at infinity too."""
     yy, xx = point.y * point.y, point.x * point.x
     xy2 = 2 * (traded(point.x, point.y, xx, yy) if trade else point.x * point.y)
@@ -84,7 +85,7 @@ def double(point: Point, *, a: int, trade: int) -> Point:
     return Point(xy2 * rest, y, plus * rest, xy2, minus)
 
 
-def sum_ratios(p: Extended, q: Entry, a: int) -> tuple[Element, Element, Element, Element]:
+def sum_ratios(p: Extended, q: Entry, a: Value) -> tuple[Element, Element, Element, Element]:
     """The numerators and denominators of P + Q by the unified law. 4M."""
     if a == -1:
         low, high = p.y - p.x, p.y + p.x
@@ -101,19 +102,19 @@ def sum_ratios(p: Extended, q: Entry, a: int) -> tuple[Element, Element, Element
 
 
 @formula(source=_HISIL, fails=_AT_INFINITY)
-def add(p: Point, q: Entry, *, a: int) -> Point:
+def add(p: Point, q: Entry, *, a: Value) -> Point:
     """8M, or 7M with an affine entry."""
     return from_ratios(*sum_ratios(extended(p), q, a))
 
 
 @formula(source=_HISIL, fails=_AT_INFINITY)
-def double_add(p: Point, q: Entry, *, a: int, trade: int) -> Point:
+def double_add(p: Point, q: Entry, *, a: Value, trade: int) -> Point:
     """12M + 3S, or 11M + 3S with an affine entry."""
     return add(double(p, a=a, trade=trade), q, a=a)
 
 
 @formula(source="Bernstein and Lange, A complete set of addition laws, J. Number Theory 131")
-def add_complete(p: Point, q: Entry, *, a: int, d_inverse: int) -> Point:
+def add_complete(p: Point, q: Entry, *, a: Value, d_inverse: Value) -> Point:
     """Each coordinate comes from the dual law where the unified one gives 0/0."""
     first, second = extended(p), from_entry(q, a, d_inverse)
     x, x_over, y, y_over = sum_ratios(first, q, a)
@@ -129,7 +130,7 @@ def add_complete(p: Point, q: Entry, *, a: int, d_inverse: int) -> Point:
 
 
 @formula()
-def lift(entry: Entry, *, a: int, d_inverse: int) -> Point:
+def lift(entry: Entry, *, a: Value, d_inverse: Value) -> Point:
     return Point(*from_entry(entry, a, d_inverse), entry.t.constant(1))
 
 
@@ -139,14 +140,14 @@ def identity(any_element: Element) -> Point:
 
 
 @formula()
-def negate(entry: Entry, *, a: int) -> Entry:
+def negate(entry: Entry, *, a: Value) -> Entry:
     if a == -1:
         return entry._replace(u=entry.v, v=entry.u, t=-entry.t)
     return entry._replace(u=-entry.u, t=-entry.t)
 
 
 @formula()
-def negate_if(entry: Entry, flag: Flag, *, a: int) -> Entry:
+def negate_if(entry: Entry, flag: Flag, *, a: Value) -> Entry:
     pairs = zip(negate(entry, a=a), entry, strict=True)
     return type(entry)(*(old if new is old else flag.select(new, old) for new, old in pairs))
 

@@ -7,13 +7,14 @@ Statements are ordered so that neighbouring products are independent.
 """
 
 from ecfast.formulas.blocks import Affine, Chudnovsky, Jacobian, select, traded
+from ecfast.model.field import Value
 from ecfast.program.tracer import Element, Flag, formula
 
 _GUIDE = "Hankerson, Menezes and Vanstone, Guide to Elliptic Curve Cryptography, section 3.2.2"
 _LONGA = "Longa, talk at ECC 2011"
 
 
-def _doubled(
+def doubled(
     point: Jacobian, slope: Element, base: Element, yyyy: Element, yz: Element | None = None
 ) -> Jacobian:
     """2P from (3x^2 + az^4)/2, xy^2 and y^4. Halving the slope removes the factors 4 and 8."""
@@ -30,29 +31,30 @@ def double_a0(point: Jacobian, *, trade: int) -> Jacobian:
     slope = xx + xx.half()
     yy = y * y
     yyyy = yy * yy
-    return _doubled(point, slope, traded(x, yy, xx, yyyy) if trade else x * yy, yyyy)
+    return doubled(point, slope, traded(x, yy, xx, yyyy) if trade else x * yy, yyyy)
 
 
-@formula(source=_LONGA, assumes="a = -3")
-def double_a3(point: Jacobian, *, trade: int) -> Jacobian:
-    """4M + 4S, or 3M + 5S."""
+@formula(source=_LONGA, assumes="a = -3 a_root^2")
+def double_a3(point: Jacobian, *, a_root: Value, trade: int) -> Jacobian:
+    """4M + 4S, or 3M + 5S; on a GLS twist, also a product by a_root."""
     x, y, z = point
     zz = z * z
-    minus, plus = x - zz, x + zz
+    scaled = zz * a_root
+    minus, plus = x - scaled, x + scaled
     yy = y * y
     difference = plus * minus
     slope = difference + difference.half()
     yz = traded(y, z, yy, zz) if trade else y * z
-    return _doubled(point, slope, x * yy, yy * yy, yz)
+    return doubled(point, slope, x * yy, yy * yy, yz)
 
 
 @formula(source=_LONGA)
-def double_any(point: Jacobian, *, a: int, trade: int) -> Jacobian:
+def double_any(point: Jacobian, *, a: Value, trade: int) -> Jacobian:
     """3M + 6S, or 1M + 8S, and a product by a."""
     return doubled_repeatedly(point, 1, a, trade)
 
 
-def doubled_repeatedly(point: Jacobian, times: int, a: int, trade: int) -> Jacobian:
+def doubled_repeatedly(point: Jacobian, times: int, a: Value, trade: int) -> Jacobian:
     """Doublings after the first keep az^4 (Cohen, Miyaji and Ono), and cost 4M + 4S."""
     zz = point.z * point.z
     azzzz = a * (zz * zz)
@@ -62,7 +64,7 @@ def doubled_repeatedly(point: Jacobian, times: int, a: int, trade: int) -> Jacob
         slope = xx + (xx + azzzz).half()
         yz = traded(y, z, yy, zz) if trade and not done else y * z
         yyyy = yy * yy
-        point = _doubled(point, slope, traded(x, yy, xx, yyyy) if trade else x * yy, yyyy, yz)
+        point = doubled(point, slope, traded(x, yy, xx, yyyy) if trade else x * yy, yyyy, yz)
         azzzz = azzzz * yyyy
     return point
 
@@ -109,7 +111,7 @@ def double_add(p: Jacobian, q: Affine, *, trade: int) -> Jacobian:
 
 
 @formula(source="the chord and tangent rules, with the slope chosen by a mask")
-def add_complete(p: Jacobian, q: Affine, *, a: int) -> Jacobian:
+def add_complete(p: Jacobian, q: Affine, *, a: Value) -> Jacobian:
     """9M + 4S where a = 0."""
     zz = p.z * p.z
     qx, qy = q.x * zz, q.y * p.z * zz

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ecfast.formulas.blocks import Affine
+from ecfast.model.field import Value
 from ecfast.program.tracer import Element, Flag, formula
 
 
@@ -22,7 +23,7 @@ def start(x: Element) -> Rungs:
 
 
 @formula(source="Montgomery, Math. Comp. 48 (1987)", fails="x = 0, which gives z = 0")
-def step(rungs: Rungs, x: Element, swap: Flag, *, a24: int) -> Rungs:
+def step(rungs: Rungs, x: Element, swap: Flag, *, a24: Value) -> Rungs:
     """Twice the first rung (the second, if swapping), and the sum. 5M + 4S + 1C.
 
     The sum is symmetric, so the swap only chooses what is doubled. a24 is (a + 2)/4.
@@ -55,7 +56,7 @@ def finish_x(rungs: Rungs) -> Element:
 
 
 @formula(source="Okeya and Sakurai, CHES 2001", fails="x = 0")
-def recover(rungs: Rungs, point: Affine, *, twice_a: int, twice_b: int) -> tuple[Affine, Flag]:
+def recover(rungs: Rungs, point: Affine, *, twice_a: Value, twice_b: Value) -> tuple[Affine, Flag]:
     """mP with its y, from mP, (m + 1)P and P. If (m + 1)P is the identity, it is -P."""
     x0, z0, x1, z1 = rungs
     xz, az = point.x * z0, twice_a * z0

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from ecfast.errors import InvalidValueError
 from ecfast.model.endomorphism import Endomorphism, find_endomorphism
 from ecfast.model.equation import Affine, Coordinates, Equation
+from ecfast.model.field import Public
 from ecfast.model.group import Subgroup, checked_subgroup, implied_cofactor
 
 
@@ -27,8 +28,8 @@ class Claims:
     equation: Equation
     order: int | None = None
     cofactor: int | None = None
-    generator: Affine | None = None
-    beta: int | None = None
+    generator: tuple[Public, Public] | None = None
+    beta: Public | None = None
     lambda_: int | None = None
     labels: Labels = field(default_factory=Labels)
 
@@ -70,7 +71,8 @@ def describe(claims: Claims) -> Description | None:
     if cofactor is None:
         return None
     group = checked_subgroup(claims.equation.model, claims.order, cofactor, claims.model_generator)
-    endomorphism = find_endomorphism(group, claims.beta, claims.lambda_)
+    beta = None if claims.beta is None else group.equation.field.element(claims.beta, "beta")
+    endomorphism = find_endomorphism(group, beta, claims.lambda_)
     return Description(
         claims.equation, group, endomorphism, claims.labels, claims.generator is None
     )

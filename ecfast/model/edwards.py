@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ecfast.model.equation import INFINITY, Affine, Coordinates, Equation
+from ecfast.model.field import Value
 from ecfast.model.montgomery import Montgomery
-from ecfast.model.primes import jacobi
 from ecfast.model.weierstrass import Weierstrass
 
 
@@ -20,18 +20,18 @@ class EdwardsForm(Equation):
 
     @property
     @abstractmethod
-    def twisted(self) -> tuple[int, int, int]:
+    def twisted(self) -> tuple[Value, Value, Value]:
         """(a, d, unit)."""
 
     @property
-    def discriminant(self) -> int:
+    def discriminant(self) -> Value:
         a, d, _ = self.twisted
         return a * d * (a - d)
 
     @property
     def is_complete(self) -> bool:
         a, d, _ = self.twisted
-        return jacobi(a, self.field.p) == 1 and jacobi(d, self.field.p) == -1
+        return self.field.is_square(a) and not self.field.is_square(d)
 
     @cached_property
     def montgomery(self) -> Montgomery:
@@ -43,20 +43,17 @@ class EdwardsForm(Equation):
     def model(self) -> Weierstrass:
         return self.montgomery.model
 
-    def y_squared_ratio(self, x: int) -> tuple[int, int]:
+    def y_squared_ratio(self, x: Value) -> tuple[Value, Value]:
         a, d, unit = self.twisted
         return unit**2 * (unit**2 - a * x**2), unit**2 - d * x**2
 
-    def x_squared(self, y: int) -> int | None:
-        """None if x is infinite at this y."""
+    def x_at(self, y: Value) -> Value | None:
+        """The smaller x of the affine points with this y, if there are any."""
         a, d, unit = self.twisted
-        denominator = (a * unit**2 - d * y**2) % self.field.p
-        if not denominator:
-            return None
-        return self.field.divide(unit**2 * (unit**2 - y**2), denominator)
+        return self.root_of(unit**2 * (unit**2 - y**2), a * unit**2 - d * y**2)
 
     def negate(self, point: Coordinates) -> Coordinates:
-        return point._replace(x=-point.x % self.field.p)
+        return point._replace(x=self.field.reduce(-point.x))
 
     def to_model(self, point: Coordinates) -> Affine | None:
         divide, unit = self.field.divide, self.twisted[2]
@@ -67,27 +64,28 @@ class EdwardsForm(Equation):
         return self.montgomery.to_model(Coordinates(u, divide(u, x) if x else 0))
 
     def from_model(self, point: Affine | None) -> Coordinates:
-        divide, p, unit = self.field.divide, self.field.p, self.twisted[2]
+        divide, unit = self.field.divide, self.twisted[2]
         if (image := self.montgomery.from_model(point)) == INFINITY:
             return Coordinates(0, unit)
         u, v, _ = image
         x = divide(unit * u, v) if v else 0
-        y = divide(unit * (u - 1), u + 1) if u + 1 != p else 0
-        return Coordinates(x, y, at_infinity=u + 1 == p or (v == 0 and u != 0))
+        y_is_finite = bool(self.field.reduce(u + 1))
+        y = divide(unit * (u - 1), u + 1) if y_is_finite else 0
+        return Coordinates(x, y, at_infinity=not y_is_finite or (v == 0 and u != 0))
 
 
 @dataclass(frozen=True)
 class TwistedEdwards(EdwardsForm):
     """ax^2 + y^2 = 1 + dx^2y^2."""
 
-    a: int
-    d: int
+    a: Value
+    d: Value
 
     form = "TwistedEdwards"
     singular_if = "ad(a - d) = 0"
 
     @property
-    def twisted(self) -> tuple[int, int, int]:
+    def twisted(self) -> tuple[Value, Value, Value]:
         return self.a, self.d, 1
 
     def __str__(self) -> str:
@@ -99,15 +97,15 @@ class TwistedEdwards(EdwardsForm):
 class Edwards(EdwardsForm):
     """x^2 + y^2 = c^2 (1 + dx^2y^2)."""
 
-    c: int
-    d: int
+    c: Value
+    d: Value
 
     form = "Edwards"
     singular_if = "cd(1 - dc^4) = 0"
 
     @property
-    def twisted(self) -> tuple[int, int, int]:
-        return 1, self.d * self.c**4 % self.field.p, self.c
+    def twisted(self) -> tuple[Value, Value, Value]:
+        return 1, self.field.reduce(self.d * self.c**4), self.c
 
     def __str__(self) -> str:
         square = self.c**2

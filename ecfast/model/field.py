@@ -1,62 +1,171 @@
-"""Prime fields."""
+"""What every finite field provides, and prime fields."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import Any, TypeAlias
 
-from ecfast.errors import InvalidValueError
+from ecfast.errors import InvalidValueError, as_integer
 from ecfast.model import limits
-from ecfast.model.primes import is_probable_prime
+from ecfast.model.primes import is_probable_prime, jacobi, square_root
+
+# An int in a prime field, and a Residue in any other. Both have the arithmetic operators and
+# mix with ints, so an equation is written once and finished by `reduce`.
+Value: TypeAlias = Any
+# What users see: an int, or in an extension field a tuple of ints, low degree first.
+Public: TypeAlias = Any
+
+
+class FiniteField(ABC):
+    """Elements are numbered by their coefficients as digits in base p."""
+
+    p: int
+    degree: int
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.p**self.degree)
+
+    @cached_property
+    def bits(self) -> int:
+        return (self.size - 1).bit_length()
+
+    @cached_property
+    def words(self) -> int:
+        """The 64-bit words of a packed element."""
+        return -(-self.bits // 64)
+
+    @property
+    def is_binary(self) -> bool:
+        return self.p == 2
+
+    @abstractmethod
+    def reduce(self, value: Value) -> Value:
+        """The element that an expression in elements and ints stands for."""
+
+    @abstractmethod
+    def power(self, value: Value, exponent: int) -> Value: ...
+
+    @abstractmethod
+    def is_square(self, value: Value) -> bool: ...
+
+    @abstractmethod
+    def sqrt(self, value: Value) -> Value | None:
+        """The root with the smaller number."""
+
+    @abstractmethod
+    def signed(self, value: Value) -> Value:
+        """An element of the prime field as the int of least magnitude; any other as it is."""
+
+    @abstractmethod
+    def at(self, number: int) -> Value: ...
+
+    @abstractmethod
+    def number(self, value: Value) -> int: ...
+
+    def public(self, value: Value) -> Public:
+        return self.number(value)
+
+    @abstractmethod
+    def element(self, public: Public, what: str) -> Value:
+        """The element for a user's value, reduced if need be."""
+
+    def pack(self, value: Value) -> int:
+        """The number whose words native code loads."""
+        return self.number(value)
+
+    def unpack(self, packed: int) -> Value:
+        return self.at(packed)
+
+    def show(self, value: Value) -> str:
+        return show_number(self.number(value))
+
+    def parity(self, value: Value) -> int:
+        """A bit that tells a non-zero element from its negative."""
+        return self.number(value) & 1
+
+    def exact(self, public: Public, what: str) -> Value | None:
+        """The element, unless the user's value is not reduced."""
+        value = self.element(public, what)
+        return value if self.public(value) == as_integer(public, what) else None
+
+    def divide(self, numerator: Value, denominator: Value) -> Value:
+        return self.reduce(numerator * self.power(denominator, -1))
+
+    def elements(self) -> Iterator[Value]:
+        """By number, but with the prime field last: subfield curves have few points there."""
+        start = self.p if self.degree > 1 and not self.is_binary else 0
+        return map(self.at, chain(range(start, self.size), range(start)))
+
+    @cached_property
+    def non_square(self) -> Value:
+        return next(value for value in self.elements() if not self.is_square(value))
+
+    def quadratic_roots(self, r: int, s: int) -> tuple[Value, ...]:
+        """The two distinct roots of x^2 + rx + s by number, or none. Needs an odd p."""
+        root = self.sqrt(r * r - 4 * s)
+        roots = [self.divide(sign * root - r, 2) for sign in (1, -1)] if root else []
+        return tuple(sorted(roots, key=self.number))
+
+    def polynomial(self, *terms: tuple[Value, str]) -> str:
+        """Show a sum of (coefficient, monomial), with small negative coefficients as such."""
+        text = ""
+        for coefficient, monomial in terms:
+            value = self.signed(coefficient)
+            if not isinstance(value, int) or abs(value) >> 64:
+                text += f" + {self.show(self.reduce(value))} {monomial}".rstrip()
+            elif value:
+                size = "" if abs(value) == 1 and monomial else abs(value)
+                text += f" {'-' if value < 0 else '+'} {size}{monomial}"
+        return text[3:] if text.startswith(" +") else f"-{text[3:]}"
+
+
+def check_bits(bits: int) -> None:
+    if bits > limits.FIELD_BITS:
+        raise InvalidValueError(f"the field has {bits} bits; the limit is {limits.FIELD_BITS} bits")
 
 
 @dataclass(frozen=True)
-class PrimeField:
+class PrimeField(FiniteField):
     """The integers modulo an odd prime."""
 
     p: int
+    degree = 1
 
     def __post_init__(self) -> None:
-        if self.bits > limits.FIELD_BITS:
-            raise InvalidValueError(
-                f"the modulus has {self.bits} bits; the limit is {limits.FIELD_BITS} bits"
-            )
+        check_bits(self.p.bit_length())
         if self.p < 3:
             raise InvalidValueError(f"the modulus must be an odd prime, not {self.p}")
         if not is_probable_prime(self.p):
             raise InvalidValueError(f"the modulus {self} is composite, not prime")
-
-    @cached_property
-    def bits(self) -> int:
-        return self.p.bit_length()
 
     @property
     def c(self) -> int:
         """The c of p = 2^bits - c."""
         return (1 << self.bits) - self.p
 
-    @cached_property
-    def words(self) -> int:
-        """The 64-bit words of an element."""
-        return -(-self.bits // 64)
+    def reduce(self, value: int) -> int:
+        return value % self.p
+
+    at = number = reduce  # type: ignore[assignment]
+
+    def power(self, value: int, exponent: int) -> int:
+        return pow(value, exponent, self.p)
+
+    def is_square(self, value: int) -> bool:
+        return jacobi(value, self.p) >= 0
+
+    def sqrt(self, value: int) -> int | None:
+        return square_root(value, self.p)
 
     def signed(self, value: int) -> int:
-        """The residue of least magnitude."""
         value %= self.p
         return value - self.p if 2 * value > self.p else value
 
-    def divide(self, numerator: int, denominator: int) -> int:
-        return numerator * pow(denominator, -1, self.p) % self.p
-
-    def polynomial(self, *terms: tuple[int, str]) -> str:
-        """Show a sum of (coefficient, monomial), with small negative coefficients as such."""
-        text = ""
-        for coefficient, monomial in terms:
-            value = self.signed(coefficient)
-            if abs(value) >> 64:
-                value, monomial = value % self.p, monomial and f" {monomial}"
-            if value:
-                size = "" if abs(value) == 1 and monomial else show_number(abs(value))
-                text += f" {'-' if value < 0 else '+'} {size}{monomial}"
-        return text[3:] if text.startswith(" +") else f"-{text[3:]}"
+    def element(self, public: Public, what: str) -> int:
+        return as_integer(public, what) % self.p
 
     def __str__(self) -> str:
         if self.bits > 16 and self.c.bit_length() <= min(64, self.bits // 2):

@@ -1,15 +1,35 @@
-"""The forms of equation, by name."""
+"""The kinds of field and the forms of equation, by name."""
 
 from collections.abc import Mapping
 
 from ecfast.errors import InvalidValueError
+from ecfast.model import limits
+from ecfast.model.binary import BinaryField
 from ecfast.model.edwards import Edwards, TwistedEdwards
 from ecfast.model.equation import Equation
-from ecfast.model.field import PrimeField
+from ecfast.model.extension import ExtensionField
+from ecfast.model.field import FiniteField, PrimeField, Public, check_bits
 from ecfast.model.montgomery import Montgomery
-from ecfast.model.weierstrass import Weierstrass
+from ecfast.model.weierstrass import BinaryWeierstrass, Weierstrass
 
 _FORMS: tuple[type[Equation], ...] = (Weierstrass, Montgomery, TwistedEdwards, Edwards)
+
+
+def make_field(p: int, modulus: Mapping[int, int] | None = None) -> FiniteField:
+    """GF(p), or its extension by a polynomial given as {power: coefficient}."""
+    if modulus is None:
+        return PrimeField(p)
+    prime = None if p == 2 else PrimeField(p)
+    terms = {power: value for power, value in modulus.items() if value % p}
+    if (degree := max(terms, default=0)) < 2 or min(terms) < 0:
+        raise InvalidValueError("the modulus must be a polynomial of degree 2 or more")
+    if prime is None:
+        check_bits(degree)
+        return BinaryField(sum(1 << power for power in terms))
+    if degree > limits.DEGREE:
+        raise InvalidValueError(f"the degree is {degree}; the limit is {limits.DEGREE}")
+    tail = (prime.divide(-terms.get(power, 0), terms[degree]) for power in range(degree))
+    return ExtensionField(prime, tuple(tail))
 
 
 def form_named(name: object) -> type[Equation]:
@@ -22,11 +42,17 @@ def form_named(name: object) -> type[Equation]:
     )
 
 
-def make_equation(form: type[Equation], p: int, parameters: Mapping[str, int]) -> Equation:
+def make_equation(
+    form: type[Equation], field: FiniteField, parameters: Mapping[str, Public]
+) -> Equation:
     names = form.parameter_names()
     if sorted(parameters) != names:
         raise InvalidValueError(
             f"a curve in {form.form} form takes the coefficients {' and '.join(names)}; "
             f"got {', '.join(parameters) or 'none'}"
         )
-    return form(PrimeField(p), **parameters)
+    if field.is_binary:
+        if form is not Weierstrass:
+            raise InvalidValueError(f"a binary curve is in Weierstrass form, not {form.form}")
+        form = BinaryWeierstrass
+    return form(field, **{name: field.element(parameters[name], name) for name in names})

@@ -8,12 +8,11 @@ from itertools import islice
 from math import gcd, isqrt
 
 from ecfast.errors import InvalidValueError
-from ecfast.model.equation import Affine
+from ecfast.model.equation import Affine, Model
 from ecfast.model.field import show_number
-from ecfast.model.primes import evident_prime_factors, is_probable_prime, jacobi
-from ecfast.model.weierstrass import Weierstrass
+from ecfast.model.primes import evident_prime_factors, is_probable_prime
 
-# Above this p, the orders of points on a curve and its twist fix the group order (Mestre).
+# Above this field size, the orders of points on a curve and its twist fix the group order (Mestre).
 _MESTRE_BOUND = 229
 # A wrong group order survives each point with probability at most 1/2.
 _WITNESSES = 40
@@ -23,7 +22,7 @@ _WITNESSES = 40
 class Subgroup:
     """The multiples of a generator, on the Weierstrass model. Build one with `checked_subgroup`."""
 
-    equation: Weierstrass
+    equation: Model
     generator: Affine
     order: int
     cofactor: int
@@ -44,16 +43,16 @@ class Subgroup:
     def holds_all_torsion(self) -> bool:
         """Whether every point that the order annihilates is a multiple of the generator.
 
-        Another such point would need full l-torsion, so l would divide p - 1 and the cofactor.
+        Another such point would need full l-torsion, so l would divide q - 1 and the cofactor.
         """
-        return gcd(self.order, self.cofactor, self.equation.field.p - 1) == 1
+        return gcd(self.order, self.cofactor, self.equation.field.size - 1) == 1
 
 
-def implied_cofactor(equation: Weierstrass, order: int) -> int | None:
+def implied_cofactor(equation: Model, order: int) -> int | None:
     """The cofactor, if Hasse's interval holds just one multiple of the order."""
-    p = equation.field.p
-    width = isqrt(4 * p)
-    least, greatest = -(-(p + 1 - width) // order), (p + 1 + width) // order
+    q = equation.field.size
+    width = isqrt(4 * q)
+    least, greatest = -(-(q + 1 - width) // order), (q + 1 + width) // order
     if least > greatest:
         raise InvalidValueError(
             f"wrong order: no multiple of {show_number(order)} lies in Hasse's interval"
@@ -62,17 +61,17 @@ def implied_cofactor(equation: Weierstrass, order: int) -> int | None:
 
 
 def checked_subgroup(
-    equation: Weierstrass, order: int, cofactor: int, generator: Affine | None
+    equation: Model, order: int, cofactor: int, generator: Affine | None
 ) -> Subgroup:
     """Check every claim, deriving a generator if there is none."""
-    p = equation.field.p
-    if (p + 1 - order * cofactor) ** 2 > 4 * p:
+    q = equation.field.size
+    if (q + 1 - order * cofactor) ** 2 > 4 * q:
         raise InvalidValueError(
             "wrong order or cofactor: their product lies outside Hasse's interval"
         )
     factors = [order] if is_probable_prime(order) else evident_prime_factors(order)
     # A point of large prime order, checked below, settles the group order by itself.
-    if not factors or factors[-1] ** 2 <= 16 * p:
+    if not factors or factors[-1] ** 2 <= 16 * q:
         _check_curve_order(equation, order * cofactor)
     if generator is None:
         generator = _derive_generator(equation, order, cofactor, factors)
@@ -92,14 +91,14 @@ def _wrong_order(order: int) -> InvalidValueError:
     )
 
 
-def _check_curve_order(equation: Weierstrass, claimed: int) -> None:
-    p = equation.field.p
-    if p <= _MESTRE_BOUND:
-        holds = claimed == p + 1 + sum(jacobi(equation.y_squared(x) or 0, p) for x in range(p))
+def _check_curve_order(equation: Model, claimed: int) -> None:
+    q = equation.field.size
+    if q <= _MESTRE_BOUND:
+        holds = claimed == 1 + sum(1 + (y != equation.other_y(x, y)) for x, y in equation.points())
     else:
         holds = all(
             curve.multiply(size, point) is None
-            for curve, size in ((equation, claimed), (equation.twist(), 2 * p + 2 - claimed))
+            for curve, size in ((equation, claimed), (equation.twist(), 2 * q + 2 - claimed))
             for point in islice(_scattered_points(curve), _WITNESSES)
         )
     if not holds:
@@ -108,16 +107,14 @@ def _check_curve_order(equation: Weierstrass, claimed: int) -> None:
         )
 
 
-def _scattered_points(equation: Weierstrass) -> Iterator[Affine]:
+def _scattered_points(equation: Model) -> Iterator[Affine]:
     source = random.SystemRandom()
     while True:
-        if point := equation.lift(source.randrange(equation.field.p)):
+        if point := equation.lift(equation.field.at(source.randrange(equation.field.size))):
             yield point
 
 
-def _derive_generator(
-    equation: Weierstrass, order: int, cofactor: int, factors: list[int]
-) -> Affine:
+def _derive_generator(equation: Model, order: int, cofactor: int, factors: list[int]) -> Affine:
     """The first point, by ascending x and with the smaller y, with a multiple of this order."""
     coprime = cofactor
     while (shared := gcd(coprime, order)) > 1:

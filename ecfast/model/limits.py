@@ -1,6 +1,7 @@
 """The limits on input."""
 
 FIELD_BITS = 2048
+DEGREE = 32
 NUMBER_BITS = 8192
 FILE_BYTES = 16 << 20
 NESTING = 32

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ecfast.model.equation import INFINITY, Affine, Coordinates, Equation
+from ecfast.model.field import Value
 from ecfast.model.weierstrass import Weierstrass
 
 
@@ -11,14 +12,14 @@ from ecfast.model.weierstrass import Weierstrass
 class Montgomery(Equation):
     """by^2 = x^3 + ax^2 + x. Its model has the points ((x + a/3)/b, y/b)."""
 
-    a: int
-    b: int
+    a: Value
+    b: Value
 
     form = "Montgomery"
     singular_if = "b(a^2 - 4) = 0"
 
     @property
-    def discriminant(self) -> int:
+    def discriminant(self) -> Value:
         return self.b * (self.a**2 - 4)
 
     @cached_property
@@ -28,7 +29,7 @@ class Montgomery(Equation):
             self.field, divide(3 - a**2, 3 * b**2), divide(2 * a**3 - 9 * a, 27 * b**3)
         )
 
-    def y_squared_ratio(self, x: int) -> tuple[int, int]:
+    def y_squared_ratio(self, x: Value) -> tuple[Value, Value]:
         return ((x + self.a) * x + 1) * x, self.b
 
     def to_model(self, point: Coordinates) -> Affine | None:
@@ -41,7 +42,9 @@ class Montgomery(Equation):
         if point is None:
             return INFINITY
         x, y = point
-        return Coordinates(self.field.divide(3 * self.b * x - self.a, 3), self.b * y % self.field.p)
+        return Coordinates(
+            self.field.divide(3 * self.b * x - self.a, 3), self.field.reduce(self.b * y)
+        )
 
     def __str__(self) -> str:
         show = self.field.polynomial

@@ -86,14 +86,6 @@ def square_root(a: int, p: int) -> int | None:
     return min(root, p - root)
 
 
-def quadratic_roots(r: int, s: int, p: int) -> tuple[int, ...]:
-    """The two distinct roots of x^2 + rx + s modulo the odd prime p, ascending, or none."""
-    root = square_root(r * r - 4 * s, p)
-    if not root:
-        return ()
-    return tuple(sorted((sign * root - r) * pow(2, -1, p) % p for sign in (1, -1)))
-
-
 def evident_prime_factors(n: int) -> list[int]:
     """The prime factors of n below 2^16, and what remains if that is prime."""
     factors = []

@@ -1,77 +1,79 @@
-"""Short Weierstrass equations, with the affine group law that checks parameters on loading."""
+"""Short Weierstrass equations, in odd and in even characteristic."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
-from ecfast.model.equation import INFINITY, Affine, Coordinates, Equation
-from ecfast.model.primes import least_non_square
+from ecfast.model.binary import BinaryField
+from ecfast.model.equation import Affine, Model
+from ecfast.model.field import Value
 
 
 @dataclass(frozen=True)
-class Weierstrass(Equation):
-    """y^2 = x^3 + ax + b, with a and b reduced. None stands for the identity.
+class Weierstrass(Model):
+    """y^2 = x^3 + ax + b."""
 
-    The arithmetic here is variable-time, for public values only.
-    """
-
-    a: int
-    b: int
-
-    form = "Weierstrass"
     singular_if = "4a^3 + 27b^2 = 0"
 
     @property
-    def discriminant(self) -> int:
+    def discriminant(self) -> Value:
         return 4 * self.a**3 + 27 * self.b**2
 
     @property
-    def model(self) -> "Weierstrass":
-        return self
+    def a_invariants(self) -> tuple[Value, ...]:
+        return 0, 0, 0, self.a, self.b
 
     @property
-    def j_invariant(self) -> int:
+    def j_invariant(self) -> Value:
         return self.field.divide(1728 * 4 * self.a**3, self.discriminant)
 
-    def to_model(self, point: Coordinates) -> Affine | None:
-        return None if point.at_infinity else (point.x, point.y)
-
-    def from_model(self, point: Affine | None) -> Coordinates:
-        return Coordinates(*point) if point else INFINITY
-
-    def y_squared_ratio(self, x: int) -> tuple[int, int]:
+    def y_squared_ratio(self, x: Value) -> tuple[Value, Value]:
         return (x * x + self.a) * x + self.b, 1
 
-    def points(self) -> Iterator[Affine]:
-        """One point of each pair P, -P, by ascending x."""
-        return filter(None, map(self.lift, range(self.field.p)))
-
-    def twist(self) -> "Weierstrass":
-        """The quadratic twist."""
-        d = least_non_square(self.field.p)
-        return Weierstrass(self.field, self.a * d**2, self.b * d**3)
-
-    def add(self, first: Affine | None, second: Affine | None) -> Affine | None:
-        if first is None or second is None:
-            return first or second
-        p = self.field.p
-        (x1, y1), (x2, y2) = first, second
-        if x1 != x2:
-            slope = (y2 - y1) * pow(x2 - x1, -1, p) % p
-        elif (y1 + y2) % p:
-            slope = (3 * x1 * x1 + self.a) * pow(2 * y1, -1, p) % p
-        else:
-            return None
-        x3 = (slope * slope - x1 - x2) % p
-        return x3, (slope * (x1 - x3) - y1) % p
-
-    def multiply(self, k: int, point: Affine | None) -> Affine | None:
-        """k times the point, for k >= 0."""
-        result = None
-        for bit in bin(k)[2:]:
-            result = self.add(result, result)
-            if bit == "1":
-                result = self.add(result, point)
-        return result
+    def twist(self) -> Self:
+        d = self.field.non_square
+        return type(self)(self.field, self.a * d**2, self.b * d**3)
 
     def __str__(self) -> str:
         return "y^2 = " + self.field.polynomial((1, "x^3"), (self.a, "x"), (self.b, ""))
+
+
+@dataclass(frozen=True)
+class BinaryWeierstrass(Model):
+    """y^2 + xy = x^3 + ax^2 + b: every binary curve that is not supersingular."""
+
+    field: BinaryField
+
+    singular_if = "b = 0 (a supersingular binary curve, with j = 0, has no equation of this form)"
+
+    @property
+    def discriminant(self) -> Value:
+        return self.b
+
+    @property
+    def a_invariants(self) -> tuple[Value, ...]:
+        return 1, self.a, 0, 0, self.b
+
+    def y_squared_ratio(self, x: Value) -> tuple[Value, Value]:
+        """Here it is y^2 + xy."""
+        return (x + self.a) * x * x + self.b, 1
+
+    def contains(self, x: Value, y: Value) -> bool:
+        return bool(y * (y + x) == self.y_squared_ratio(x)[0])
+
+    def lift(self, x: Value) -> Affine | None:
+        if not x:
+            return x, self.field.sqrt(self.b)
+        z = self.field.solve_quadratic(self.field.divide(self.y_squared_ratio(x)[0], x * x))
+        return None if z is None else (x, min(x * z, x * z + x, key=self.field.number))
+
+    def other_y(self, x: Value, y: Value) -> Value:
+        return self.field.reduce(x + y)
+
+    def y_bit(self, x: Value, y: Value) -> int:
+        return self.field.parity(self.field.divide(y, x)) if x else 0
+
+    def twist(self) -> Self:
+        return type(self)(self.field, self.a + self.field.trace_one, self.b)
+
+    def __str__(self) -> str:
+        return "y^2 + xy = " + self.field.polynomial((1, "x^3"), (self.a, "x^2"), (self.b, ""))

@@ -13,7 +13,7 @@ _SELF_TEST_ROUNDS = 3
 
 
 def load(table: Table, number: int) -> bytes:
-    """The element for a number below 2^input_bits, which need not be reduced."""
+    """The element for a packed number, whose coefficients need only be below 2^input_bits."""
     return table.call("load", number.to_bytes(table.block_bytes("load")[1], "little"))[0]
 
 
@@ -42,12 +42,16 @@ def run(
 
 def self_test(table: Table, recipe: Recipe) -> None:
     """Catch a miscompiled kernel: each operation must do what its program says."""
-    source, p = random.Random(0), recipe.plan.field.p
+    source, field = random.Random(0), recipe.plan.field
+
+    def draw() -> int:
+        return field.pack(field.at(source.randrange(field.size)))
+
     for name, program in recipe.programs.items():
         for _ in range(_SELF_TEST_ROUNDS):
             blocks = [
-                [source.getrandbits(1 if block.is_flag else table.input_bits) for _ in block.values]
+                [source.getrandbits(1) if block.is_flag else draw() for _ in block.values]
                 for block in program.inputs
             ]
-            if run(table, name, program, blocks) != evaluate(program, p, blocks):
+            if run(table, name, program, blocks) != evaluate(program, field, blocks):
                 raise VerificationError(f"the compiled operation {name} failed its self-test")

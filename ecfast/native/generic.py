@@ -1,7 +1,17 @@
 """Encodes programs for the interpreter of the generic back end."""
 
+from ecfast._ext.fields.arithmetic import Arithmetic
+from ecfast._ext.fields.binary import BinaryArithmetic
 from ecfast._ext.fields.interpreter import InterpretedTable
+from ecfast._ext.fields.optimal import OptimalArithmetic
+from ecfast._ext.fields.prime import PrimeArithmetic
+from ecfast._ext.fields.quadratic import QuadraticArithmetic
+from ecfast.codegen.plan import Plan
 from ecfast.codegen.source import Recipe
+from ecfast.model.binary import BinaryField, divide
+from ecfast.model.extension import ExtensionField
+from ecfast.model.field import FiniteField
+from ecfast.model.inversion import CHAINS
 from ecfast.program.instructions import Block, Op, Program
 
 Encoded = tuple[list[int], list[tuple[str | int, ...]], list[int]]
@@ -9,19 +19,32 @@ Encoded = tuple[list[int], list[tuple[str | int, ...]], list[int]]
 
 def interpreted_table(recipe: Recipe) -> InterpretedTable:
     field = recipe.plan.field
-    encoded = {name: _encode(program, field.words) for name, program in recipe.programs.items()}
-    return InterpretedTable(field.p, encoded, euclid=recipe.plan.inversion == "binary-euclid")
+    encoded = {name: _encode(program, field) for name, program in recipe.programs.items()}
+    return InterpretedTable(_arithmetic(recipe.plan), encoded)
 
 
-def _encode(program: Program, words: int) -> Encoded:
+def _arithmetic(plan: Plan) -> Arithmetic:
+    field, algorithms = plan.field, (plan.multiplication, plan.reduction)
+    chain = CHAINS[plan.inversion](field.degree) if plan.inversion in CHAINS else None
+    if isinstance(field, BinaryField):
+        reciprocal = divide(1 << 2 * field.degree, field.modulus)[0]
+        return BinaryArithmetic(field.modulus, reciprocal, *algorithms, plan.word_bits, chain)
+    if not isinstance(field, ExtensionField):
+        return PrimeArithmetic(field.p, euclid=plan.inversion == "binary-euclid")
+    if field.is_optimal:
+        return OptimalArithmetic(field.p, field.degree, field.tail[0], *algorithms, chain)
+    return QuadraticArithmetic(field.p, *field.tail)
+
+
+def _encode(program: Program, field: FiniteField) -> Encoded:
     """Block sizes, instructions and constants. All reads come before all writes."""
 
     def size(block: Block) -> int:
-        return 1 if block.is_flag else words
+        return 1 if block.is_flag else field.words
 
     def transfers(kind: str, blocks: tuple[Block, ...], first: int) -> list[tuple[str | int, ...]]:
         return [
-            (kind, value, number, slot * words, size(block))
+            (kind, value, number, slot * field.words, size(block))
             for number, block in enumerate(blocks, first)
             for slot, value in enumerate(block.values)
         ]
@@ -31,11 +54,11 @@ def _encode(program: Program, words: int) -> Encoded:
     for value, each in enumerate(program.instructions):
         if each.op in (Op.CONSTANT, Op.NEG, Op.SCALE):
             code.append(("CONSTANT", value, len(constants)))
-            constants.append(each.number)
+            constants.append(field.pack(each.number))
             if each.op is not Op.CONSTANT:
                 code.append(("SUB" if each.op is Op.NEG else "MUL", value, value, *each.operands))
-        elif each.op is Op.SQR:
-            code.append(("MUL", value, *each.operands * 2))
+        elif each.op is Op.FROBENIUS:
+            code.append(("FROBENIUS", value, *each.operands, each.number))
         elif each.op is not Op.INPUT:
             code.append((each.op.name, value, *each.operands))
     code += transfers("WRITE", program.outputs, 0)

@@ -32,7 +32,9 @@ def load_table(recipe: Recipe) -> Table:
     if recipe.plan.backend == "generic":
         return interpreted_table(recipe)
     if recipe.plan.backend == "x86_64" and not runs_x86_64():
-        raise UnavailableError("the x86_64 back end needs a processor with BMI2, ADX and AVX2")
+        raise UnavailableError(
+            "the x86_64 back end needs a processor with BMI2, ADX, AVX2 and PCLMULQDQ"
+        )
     return _built_in(recipe) or compiled_table(recipe)
 
 
@@ -55,7 +57,7 @@ def first_table(recipes: Sequence[Recipe]) -> tuple[Recipe, Table]:
 
 def _built_in(recipe: Recipe) -> NativeTable | None:
     """A kernel of the wheel. It serves any curve with the same formulas, and its field."""
-    for name in catalogue.names(recipe.plan.field.p):
+    for name in catalogue.names(recipe.plan.field.bits):
         library = resources.files("ecfast") / "_kernels" / f"{name}-{recipe.plan.backend}.so"
         with suppress(OSError, KeyError):
             table = NativeTable(str(library))

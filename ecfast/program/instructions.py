@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
+from ecfast.model.field import Value
 from ecfast.program.counts import Counts
 
 
@@ -19,6 +20,8 @@ class Op(Enum):
     MUL = auto()
     SQR = auto()
     INV = auto()  # 0 gives 0
+    FROBENIUS = auto()  # the p^number-th power
+    INV_BASE = auto()  # of an element that lies in the prime field
     IS_ZERO = auto()  # gives a flag
     AND = auto()  # of two flags
     SELECT = auto()  # (flag, if set, if clear)
@@ -30,6 +33,8 @@ _CHARGES = {
     Op.INV: "I",
     Op.SCALE: "C",
     **dict.fromkeys((Op.ADD, Op.SUB, Op.NEG, Op.HALF), "A"),
+    # Outside an inversion, it is only ever the conjugation of a quadratic extension.
+    Op.FROBENIUS: "A",
 }
 
 
@@ -39,7 +44,7 @@ class Instruction:
 
     op: Op
     operands: tuple[int, ...] = ()
-    number: int = 0
+    number: Value = 0
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,15 @@ a - 2b, 3a^2/2 and ab - cd each become one step, so no part of them is reduced b
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
 
+from ecfast.model.field import Value
 from ecfast.program.instructions import Block, Instruction, Op, Program
 
 # An outlined x86-64 step holds a pointer to each operand in a register.
 MAX_OPERANDS = 6
 
-Value = TypeVar("Value")
 _Expansion = dict[tuple[int, ...], Fraction]
 
 
@@ -45,25 +43,31 @@ class Sum:
     def linear(self) -> list[Term]:
         return [term for term in self.terms if len(term.factors) == 1]
 
-    def difference(self, operands: Sequence[Value]) -> tuple[list[Value], list[Value]] | None:
-        """([a, b], [c, d]), if the products are just ab - cd."""
-        products = sorted(self.products, key=lambda term: -term.coefficient)
-        if [term.coefficient for term in products] != [1, -1]:
-            return None
-        first, second = ([operands[factor] for factor in term.factors] for term in products)
-        return first, second
 
+@dataclass(frozen=True)
+class Scale:
+    """A product by a constant, made of additions if it is `small`."""
+
+    constant: Value
+    small: bool
+
+
+@dataclass(frozen=True)
+class Frobenius:
+    power: int
+
+
+Action = Sum | Scale | Frobenius | Op
 
 COPY = Sum((Term(1, (0,)),))
-PRODUCT = Sum((Term(1, (0, 1)),))
 
 
 @dataclass(frozen=True)
 class Step:
-    """result = action(operands). The action is a Sum, or INV, IS_ZERO, AND or SELECT."""
+    """result = action(operands). An Op is an inversion, IS_ZERO, AND or SELECT."""
 
     result: int
-    action: Sum | Op
+    action: Action
     operands: tuple[int, ...]
 
 
@@ -71,7 +75,7 @@ class Step:
 class Schedule:
     """A program as steps. Every output is the result of a step."""
 
-    constants: tuple[tuple[int, int], ...]
+    constants: tuple[tuple[int, Value], ...]
     steps: tuple[Step, ...]
     inputs: tuple[Block, ...]
     outputs: tuple[Block, ...]
@@ -87,7 +91,7 @@ def schedule(program: Program, max_weight: int, *, merge: bool) -> Schedule:
     constants = {at: each.number for at, each in enumerate(instructions) if each.op is Op.CONSTANT}
     fresh = len(instructions)
     for position, each in enumerate(program.instructions):
-        if each.op is Op.SCALE and abs(each.number) > max_weight:
+        if each.op is Op.SCALE and isinstance(each.number, int) and abs(each.number) > max_weight:
             constants[fresh] = each.number
             instructions[position] = Instruction(Op.MUL, (*each.operands, fresh))
             fresh += 1
@@ -117,7 +121,7 @@ def _weights(instruction: Instruction) -> tuple[Fraction | int, ...]:
         Op.SUB: (1, -1),
         Op.NEG: (-1,),
         Op.HALF: (Fraction(1, 2),),
-        Op.SCALE: (instruction.number,),
+        Op.SCALE: (instruction.number,) if isinstance(instruction.number, int) else (),
     }
     return weights.get(instruction.op, ())
 
@@ -168,7 +172,11 @@ def _expand(instructions: list[Instruction], position: int, absorbed: set[int]) 
 def _step(instructions: list[Instruction], position: int, absorbed: set[int]) -> Step:
     instruction = instructions[position]
     if not _is_sum(instruction):
-        return Step(position, instruction.op, instruction.operands)
+        actions: dict[Op, Action] = {
+            Op.SCALE: Scale(instruction.number, small=True),
+            Op.FROBENIUS: Frobenius(instruction.number),
+        }
+        return Step(position, actions.get(instruction.op, instruction.op), instruction.operands)
     expansion = _expand(instructions, position, absorbed)
     operands = tuple(dict.fromkeys(factor for factors in expansion for factor in factors))
     denominator = max((each.denominator for each in expansion.values()), default=1)

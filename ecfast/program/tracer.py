@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, NoReturn, ParamSpec, TypeVar
 
 from ecfast.errors import InvalidTypeError
+from ecfast.model.field import Value
 from ecfast.program.instructions import Block, Instruction, Op, Program
 
 # A product by a constant below this counts as C, and by any other as M.
@@ -15,11 +16,18 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
+def is_small(constant: Value) -> bool:
+    """For an int, a bit vector, or each coefficient of an extension field's element."""
+    raw = getattr(constant, "raw", constant)
+    parts = map(constant.field.prime.signed, raw) if isinstance(raw, tuple) else [raw]
+    return all(abs(part) < SMALL_CONSTANT for part in parts)
+
+
 class _Traced:
     """A value whose operations are appended to a tape."""
 
     def __init__(
-        self, tape: list[Instruction], op: Op, *operands: "_Traced", number: int = 0
+        self, tape: list[Instruction], op: Op, *operands: "_Traced", number: Value = 0
     ) -> None:
         self.tape = tape
         self.position = len(tape)
@@ -35,7 +43,7 @@ class _Traced:
 class Element(_Traced):
     """A field element inside a formula."""
 
-    def constant(self, number: int) -> "Element":
+    def constant(self, number: Value) -> "Element":
         return Element(self.tape, Op.CONSTANT, number=number)
 
     def __add__(self, other: "Element") -> "Element":
@@ -47,7 +55,7 @@ class Element(_Traced):
     def __neg__(self) -> "Element":
         return Element(self.tape, Op.NEG, self)
 
-    def __mul__(self, other: "Element | int") -> "Element":
+    def __mul__(self, other: "Element | Value") -> "Element":
         if isinstance(other, Element):
             if other is self:
                 return Element(self.tape, Op.SQR, self)
@@ -56,7 +64,7 @@ class Element(_Traced):
             return self if other else self.constant(0)
         if other in (-1, 2):
             return -self if other == -1 else self + self
-        if abs(other) < SMALL_CONSTANT:
+        if is_small(other):
             return Element(self.tape, Op.SCALE, self, number=other)
         return self * self.constant(other)
 
@@ -68,6 +76,13 @@ class Element(_Traced):
     def inverse(self) -> "Element":
         """The inverse, or 0 for 0."""
         return Element(self.tape, Op.INV, self)
+
+    def frobenius(self, power: int = 1) -> "Element":
+        return Element(self.tape, Op.FROBENIUS, self, number=power)
+
+    def base_inverse(self) -> "Element":
+        """The inverse of an element that lies in the prime field."""
+        return Element(self.tape, Op.INV_BASE, self)
 
     def is_zero(self) -> "Flag":
         return Flag(self.tape, Op.IS_ZERO, self)
@@ -88,7 +103,7 @@ class Formula(Generic[Arguments, Result]):
     """A function over field elements, with what it rests on.
 
     Each positional parameter is a block, annotated as Element, Flag or a NamedTuple of
-    Elements. Keyword-only parameters are integer constants of the curve. It returns a block,
+    Elements. Keyword-only parameters are constants of the curve. It returns a block,
     or a plain tuple of blocks.
     """
 
@@ -96,30 +111,36 @@ class Formula(Generic[Arguments, Result]):
     source: str
     assumes: str
     fails: str
-    substitutions: tuple[tuple[type, type], ...] = ()
+    # The kinds of its blocks, in place of its annotations.
+    blocks: tuple[type, ...] = ()
+
+    def _kinds(self) -> tuple[Any, ...]:
+        parameters = inspect.signature(self.function, eval_str=True).parameters.values()
+        return self.blocks or tuple(
+            p.annotation for p in parameters if p.kind is not p.KEYWORD_ONLY
+        )
 
     def over(self, declared: type, actual: type) -> "Formula[Arguments, Result]":
         """The same formula, taking blocks of one kind where it declares another."""
-        return replace(self, substitutions=(*self.substitutions, (declared, actual)))
+        return replace(self, blocks=tuple(actual if k is declared else k for k in self._kinds()))
 
     def __call__(self, *blocks: Arguments.args, **constants: Arguments.kwargs) -> Result:
         return self.function(*blocks, **constants)
 
-    def pick(self, constants: Mapping[str, int]) -> dict[str, int]:
+    def pick(self, constants: Mapping[str, Value]) -> dict[str, Value]:
         """Those of the constants that the function names."""
         parameters = inspect.signature(self.function).parameters.values()
         return {p.name: constants[p.name] for p in parameters if p.kind is p.KEYWORD_ONLY}
 
-    def trace(self, **constants: int) -> Program:
+    def trace(self, **constants: Value) -> Program:
         function: Callable[..., Any] = self.function
         tape: list[Instruction] = []
-        blocks = []
-        for parameter in inspect.signature(function, eval_str=True).parameters.values():
-            kind: Any = dict(self.substitutions).get(parameter.annotation, parameter.annotation)
-            if kind in (Element, Flag):
-                blocks.append(kind(tape, Op.INPUT))
-            elif parameter.kind is not parameter.KEYWORD_ONLY:
-                blocks.append(kind(*(Element(tape, Op.INPUT) for _ in kind._fields)))
+        blocks = [
+            kind(tape, Op.INPUT)
+            if kind in (Element, Flag)
+            else kind(*(Element(tape, Op.INPUT) for _ in kind._fields))
+            for kind in self._kinds()
+        ]
         result = function(*blocks, **self.pick(constants))
         results = result if type(result) is tuple else (result,)
         return _without_dead_code(

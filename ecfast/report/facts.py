@@ -12,18 +12,18 @@ def parameter_table(curve: Description) -> Table:
     facts = {
         "name": curve.labels.name,
         "description": curve.labels.desc,
-        "field": f"{field} ({field.bits} bits)",
+        "field": f"GF({field}) ({field.bits} bits)",
         "equation": str(curve.equation),
         "order": f"{show_number(group.order)} ({group.order.bit_length()} bits)",
         "cofactor": show_number(group.cofactor),
-        f"generator x{derived}": show_number(curve.generator.x),
-        f"generator y{derived}": show_number(curve.generator.y),
+        f"generator x{derived}": field.show(curve.generator.x),
+        f"generator y{derived}": field.show(curve.generator.y),
     }
     if phi:
         bound = Split(phi.lattice, Rounding.NEAREST, group.order.bit_length()).bound
         facts |= {
-            "endomorphism": phi.kind,
-            "beta": show_number(phi.beta),
+            "endomorphism": phi.kind + " and j0" * bool(phi.second),
+            "beta": field.show(phi.beta),
             "lambda": show_number(phi.lambda_),
             **{
                 f"lattice vector {number}": f"({', '.join(map(show_number, vector))})"

@@ -3,8 +3,7 @@
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-cimport ecfast._ext.fields.prime as prime
-from ecfast._ext.fields.prime cimport MAX_WORDS, Modulus
+from ecfast._ext.fields.arithmetic cimport MAX_WORDS, Arithmetic, copy_number, is_zero
 from ecfast._ext.table cimport Operation, Table, ecfast_function, mask_of
 
 from array import array
@@ -14,11 +13,12 @@ cdef enum:
     MAX_VALUES = 256
 
 cdef enum Opcode:
-    READ, WRITE, CONSTANT, ADD, SUB, HALF, MUL, INV, IS_ZERO, AND, SELECT
+    READ, WRITE, CONSTANT, ADD, SUB, HALF, MUL, SQR, FROBENIUS, INV, IS_ZERO, AND, SELECT
 
 cdef dict OPCODES = {
     "READ": READ, "WRITE": WRITE, "CONSTANT": CONSTANT, "ADD": ADD, "SUB": SUB, "HALF": HALF,
-    "MUL": MUL, "INV": INV, "IS_ZERO": IS_ZERO, "AND": AND, "SELECT": SELECT,
+    "MUL": MUL, "SQR": SQR, "FROBENIUS": FROBENIUS,
+    "INV": INV, "IS_ZERO": IS_ZERO, "AND": AND, "SELECT": SELECT,
 }
 
 
@@ -29,13 +29,13 @@ cdef struct Instruction:
 
 # A program's context: this header, its instructions, then its constants.
 cdef struct Code:
-    const Modulus *modulus
+    void *field
     size_t length
 
 
 cdef void interpret(const void *context, void *b0, void *b1, void *b2, void *b3) noexcept nogil:
     cdef const Code *code = <const Code *>context
-    cdef const Modulus *m = code.modulus
+    cdef void *field = code.field
     cdef const Instruction *step = <const Instruction *>(code + 1)
     cdef const char *constants = <const char *>(step + code.length)
     cdef uint64_t registers[MAX_VALUES * MAX_WORDS]
@@ -44,29 +44,33 @@ cdef void interpret(const void *context, void *b0, void *b1, void *b2, void *b3)
     cdef const uint64_t *a
     cdef const uint64_t *b
     cdef uint64_t mask
-    cdef int n = m.words
+    cdef int n = (<Arithmetic>field).words
     blocks[0], blocks[1] = <uint64_t *>b0, <uint64_t *>b1
     blocks[2], blocks[3] = <uint64_t *>b2, <uint64_t *>b3
     for _ in range(code.length):
         out, a, b = registers + n * step.value, registers + n * step.a, registers + n * step.b
         if step.opcode == MUL:
-            prime.mul(m, out, a, b)
+            (<Arithmetic>field).mul(out, a, b)
         elif step.opcode == ADD:
-            prime.add(m, out, a, b)
+            (<Arithmetic>field).add(out, a, b)
         elif step.opcode == SUB:
-            prime.sub(m, out, a, b)
+            (<Arithmetic>field).sub(out, a, b)
         elif step.opcode == READ:
             memcpy(out, blocks[step.a] + step.b, 8 * step.c)
         elif step.opcode == WRITE:
             memcpy(blocks[step.a] + step.b, out, 8 * step.c)
         elif step.opcode == CONSTANT:
             memcpy(out, constants + 8 * n * step.a, 8 * n)
+        elif step.opcode == SQR:
+            (<Arithmetic>field).sqr(out, a)
+        elif step.opcode == FROBENIUS:
+            (<Arithmetic>field).frobenius(out, a, step.b)
         elif step.opcode == HALF:
-            prime.half(m, out, a)
+            (<Arithmetic>field).half(out, a)
         elif step.opcode == INV:
-            prime.invert(m, out, a)
+            (<Arithmetic>field).invert(out, a)
         elif step.opcode == IS_ZERO:
-            out[0] = prime.is_zero(m, a)
+            out[0] = is_zero(a, n)
         elif step.opcode == AND:
             out[0] = a[0] & b[0]
         else:
@@ -77,11 +81,11 @@ cdef void interpret(const void *context, void *b0, void *b1, void *b2, void *b3)
 
 
 cdef void load(const void *context, void *b0, void *b1, void *b2, void *b3) noexcept nogil:
-    prime.load(<const Modulus *>context, <uint64_t *>b0, <uint64_t *>b1)
+    (<Arithmetic><void *>context).load(<uint64_t *>b0, <uint64_t *>b1)
 
 
 cdef void store(const void *context, void *b0, void *b1, void *b2, void *b3) noexcept nogil:
-    prime.store(<const Modulus *>context, <uint64_t *>b0, <uint64_t *>b1)
+    (<Arithmetic><void *>context).store(<uint64_t *>b0, <uint64_t *>b1)
 
 
 cdef void lookup(const void *context, void *b0, void *b1, void *b2, void *b3) noexcept nogil:
@@ -99,19 +103,18 @@ cdef void lookup(const void *context, void *b0, void *b1, void *b2, void *b3) no
 
 
 cdef class InterpretedTable(Table):
-    cdef Modulus modulus
+    cdef readonly Arithmetic field
     cdef list contexts
 
-    def __cinit__(self, p, dict programs not None, *, bint euclid=False):
-        """Each program is (block sizes in words, instructions, constants)."""
-        prime.set_modulus(&self.modulus, p, euclid)
-        cdef int words = self.modulus.words
-        self.lanes, self.input_bits, self.contexts = 1, 64 * words, []
+    def __cinit__(self, Arithmetic field not None, dict programs not None):
+        """Each program is (block sizes in words, instructions, packed constants)."""
+        cdef int words = field.words
+        self.field, self.lanes, self.input_bits, self.contexts = field, 1, field.input_bits, []
         self.declare(["load", "store", *programs] + ["lookup"] * ("negate" in programs))
-        self.define("load", load, &self.modulus, [words, words])
-        self.define("store", store, &self.modulus, [words, words])
+        self.define("load", load, <void *>field, [words, words])
+        self.define("store", store, <void *>field, [words, words])
         for name, (sizes, instructions, constants) in programs.items():
-            self.define(name, interpret, self.assemble(p, instructions, constants), sizes)
+            self.define(name, interpret, self.assemble(instructions, constants), sizes)
         if "negate" in programs:
             entry = programs["negate"][0][0]
             itself = &self.operations[<int>self.numbers["lookup"]]
@@ -124,9 +127,9 @@ cdef class InterpretedTable(Table):
             operation.block_bytes[<int>number] = 8 * words
         return 0
 
-    cdef const char *assemble(self, p, instructions, constants) except NULL:
-        cdef Code header = Code(&self.modulus, len(instructions))
-        size = 8 * self.modulus.words
+    cdef const char *assemble(self, instructions, constants) except NULL:
+        cdef Code header = Code(<void *>self.field, len(instructions))
+        cdef uint64_t element[MAX_WORDS]
         numbers = array("i")
         for opcode, value, *operands in instructions:
             if value >= MAX_VALUES:
@@ -134,6 +137,8 @@ cdef class InterpretedTable(Table):
             numbers.extend([OPCODES[opcode], value, *operands] + [0] * (3 - len(operands)))
         context = bytearray((<char *>&header)[:sizeof(header)] + numbers.tobytes())
         for constant in constants:
-            context += ((constant << 8 * size) % p).to_bytes(size, "little")
+            copy_number(element, constant, self.field.words)
+            self.field.load(element, element)
+            context += (<char *>element)[:8 * self.field.words]
         self.contexts.append(context)
         return <char *>context

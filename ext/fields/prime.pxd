@@ -1,26 +1,15 @@
 from libc.stdint cimport uint64_t
 
-cdef enum:
-    MAX_WORDS = 32
+from ecfast._ext.fields.arithmetic cimport MAX_WORDS, Arithmetic, In, Out
 
 
-# An element is the least residue of its value times R = 2^(64 words).
-cdef struct Modulus:
-    int bits, words
-    bint euclid
-    uint64_t negated_inverse
-    uint64_t p[MAX_WORDS]
-    uint64_t r_squared[MAX_WORDS]
+cdef class PrimeArithmetic(Arithmetic):
+    cdef int bits
+    cdef bint euclid
+    cdef uint64_t negated_inverse
+    cdef uint64_t p[MAX_WORDS]
+    cdef uint64_t r_squared[MAX_WORDS]
 
-
-cdef int set_modulus(Modulus *m, p, bint euclid) except -1
-
-# An output may be any of the inputs.
-cdef void add(const Modulus *m, uint64_t *out, const uint64_t *a, const uint64_t *b) noexcept nogil
-cdef void sub(const Modulus *m, uint64_t *out, const uint64_t *a, const uint64_t *b) noexcept nogil
-cdef void mul(const Modulus *m, uint64_t *out, const uint64_t *a, const uint64_t *b) noexcept nogil
-cdef void half(const Modulus *m, uint64_t *out, const uint64_t *a) noexcept nogil
-cdef void invert(const Modulus *m, uint64_t *out, const uint64_t *a) noexcept nogil
-cdef void load(const Modulus *m, uint64_t *out, const uint64_t *words) noexcept nogil
-cdef void store(const Modulus *m, uint64_t *words, const uint64_t *a) noexcept nogil
-cdef uint64_t is_zero(const Modulus *m, const uint64_t *a) noexcept nogil
+    cdef void reduce_once(self, Out out, In a, uint64_t top) noexcept nogil
+    cdef void invert_plain(self, Out value) noexcept nogil
+    cdef void euclid_vartime(self, Out value) noexcept nogil

@@ -5,6 +5,7 @@ All of it is constant-time, except the binary Euclidean inversion.
 
 from libc.string cimport memcpy, memset
 
+from ecfast._ext.fields.arithmetic cimport copy_number, is_zero
 from ecfast._ext.table cimport mask_of
 from ecfast._ext.words cimport add_masked, add_scaled, shift_right, subtract, wide
 
@@ -22,104 +23,91 @@ cdef extern from * nogil:
 cdef uint64_t ALL = <uint64_t>-1
 
 
-cdef int set_modulus(Modulus *m, p, bint euclid) except -1:
-    if not (p & 1 and 2 <= p.bit_length() <= 64 * MAX_WORDS):
-        raise ValueError(f"the modulus must be odd, and of at most {64 * MAX_WORDS} bits")
-    m.bits, m.words, m.euclid = p.bit_length(), (p.bit_length() + 63) // 64, euclid
-    m.negated_inverse = pow(-p, -1, 1 << <object>64)
-    cdef bytes words = p.to_bytes(8 * m.words, "little")
-    memcpy(m.p, <char *>words, 8 * m.words)
-    words = pow(2, <object>(128 * m.words), p).to_bytes(8 * m.words, "little")
-    memcpy(m.r_squared, <char *>words, 8 * m.words)
-    return 0
+cdef class PrimeArithmetic(Arithmetic):
+    """An element is the least residue of its value times R = 2^(64 words)."""
 
+    def __cinit__(self, p, *, bint euclid=False):
+        if not (p & 1 and 2 <= p.bit_length() <= 64 * MAX_WORDS):
+            raise ValueError(f"the modulus must be odd, and of at most {64 * MAX_WORDS} bits")
+        self.bits, self.words, self.euclid = p.bit_length(), (p.bit_length() + 63) // 64, euclid
+        self.input_bits = 64 * self.words
+        self.negated_inverse = pow(-p, -1, 1 << <object>64)
+        copy_number(self.p, p, self.words)
+        copy_number(self.r_squared, pow(2, <object>(128 * self.words), p), self.words)
 
-cdef inline void reduce_once(
-    const Modulus *m, uint64_t *out, const uint64_t *a, uint64_t top
-) noexcept nogil:
-    """The least residue of a number below 2p, whose bit above the words is `top`."""
-    cdef uint64_t too_small = subtract(out, a, m.p, m.words) ^ top
-    add_masked(out, out, m.p, mask_of(too_small), m.words)
+    cdef void reduce_once(self, Out out, In a, uint64_t top) noexcept nogil:
+        """The least residue of a number below 2p, whose bit above the words is `top`."""
+        cdef uint64_t too_small = subtract(out, a, self.p, self.words) ^ top
+        add_masked(out, out, self.p, mask_of(too_small), self.words)
 
+    cdef void add(self, Out out, In a, In b) noexcept nogil:
+        self.reduce_once(out, out, add_masked(out, a, b, ALL, self.words))
 
-cdef void add(const Modulus *m, uint64_t *out, const uint64_t *a, const uint64_t *b) noexcept nogil:
-    reduce_once(m, out, out, add_masked(out, a, b, ALL, m.words))
+    cdef void sub(self, Out out, In a, In b) noexcept nogil:
+        add_masked(out, out, self.p, mask_of(subtract(out, a, b, self.words)), self.words)
 
+    cdef void half(self, Out out, In a) noexcept nogil:
+        shift_right(out, add_masked(out, a, self.p, mask_of(a[0] & 1), self.words), 1, self.words)
 
-cdef void sub(const Modulus *m, uint64_t *out, const uint64_t *a, const uint64_t *b) noexcept nogil:
-    add_masked(out, out, m.p, mask_of(subtract(out, a, b, m.words)), m.words)
+    cdef void mul(self, Out out, In a, In b) noexcept nogil:
+        """ab/R, by operand scanning with a reduction after each row. Needs ab < pR."""
+        cdef uint64_t total[2 * MAX_WORDS]
+        cdef int n = self.words
+        cdef wide top = 0
+        memset(total, 0, 8 * n)
+        for i in range(n):
+            top += add_scaled(total + i, b, a[i], n)
+            top += add_scaled(total + i, self.p, total[i] * self.negated_inverse, n)
+            total[i + n] = <uint64_t>top
+            top >>= 64
+        self.reduce_once(out, total + n, <uint64_t>top)
 
+    cdef void load(self, Out out, In words) noexcept nogil:
+        self.mul(out, words, self.r_squared)
 
-cdef void half(const Modulus *m, uint64_t *out, const uint64_t *a) noexcept nogil:
-    shift_right(out, add_masked(out, a, m.p, mask_of(a[0] & 1), m.words), 1, m.words)
+    cdef void store(self, Out words, In a) noexcept nogil:
+        cdef uint64_t one[MAX_WORDS]
+        memset(one, 0, 8 * self.words)
+        one[0] = 1
+        self.mul(words, one, a)
 
+    cdef void invert(self, Out out, In a) noexcept nogil:
+        self.store(out, a)
+        self.invert_plain(out)
+        self.load(out, out)
 
-cdef void mul(const Modulus *m, uint64_t *out, const uint64_t *a, const uint64_t *b) noexcept nogil:
-    """ab/R, by operand scanning with a reduction after each row. Needs ab < pR."""
-    cdef uint64_t total[2 * MAX_WORDS]
-    cdef int n = m.words
-    cdef wide top = 0
-    memset(total, 0, 8 * n)
-    for i in range(n):
-        top += add_scaled(total + i, b, a[i], n)
-        top += add_scaled(total + i, m.p, total[i] * m.negated_inverse, n)
-        total[i + n] = <uint64_t>top
-        top >>= 64
-    reduce_once(m, out, total + n, <uint64_t>top)
+    cdef void invert_plain(self, Out value) noexcept nogil:
+        """Of a least residue, not in Montgomery's form."""
+        if self.euclid:
+            self.euclid_vartime(value)
+        else:
+            safegcd_invert(value, self.p, self.bits)
 
+    cdef void euclid_vartime(self, Out value) noexcept nogil:
+        """The binary Euclidean algorithm, shifting out all trailing zeros at once.
 
-cdef void load(const Modulus *m, uint64_t *out, const uint64_t *words) noexcept nogil:
-    mul(m, out, words, m.r_squared)
-
-
-cdef void store(const Modulus *m, uint64_t *words, const uint64_t *a) noexcept nogil:
-    cdef uint64_t one[MAX_WORDS]
-    memset(one, 0, 8 * m.words)
-    one[0] = 1
-    mul(m, words, one, a)
-
-
-cdef uint64_t is_zero(const Modulus *m, const uint64_t *a) noexcept nogil:
-    cdef uint64_t any_bits = 0
-    for i in range(m.words):
-        any_bits |= a[i]
-    return ((any_bits | (0 - any_bits)) >> 63) ^ 1
-
-
-cdef void invert(const Modulus *m, uint64_t *out, const uint64_t *a) noexcept nogil:
-    store(m, out, a)
-    if m.euclid:
-        euclid_vartime(m, out)
-    else:
-        safegcd_invert(out, m.p, m.bits)
-    load(m, out, out)
-
-
-cdef void euclid_vartime(const Modulus *m, uint64_t *value) noexcept nogil:
-    """The binary Euclidean algorithm, shifting out all trailing zeros at once.
-
-    u = x*value and v = y*value modulo p throughout, and v is odd. At the end u = 0 and v = 1.
-    """
-    cdef uint64_t[4][MAX_WORDS] space
-    cdef uint64_t difference[MAX_WORDS]
-    cdef uint64_t *u = space[0]
-    cdef uint64_t *v = space[1]
-    cdef uint64_t *x = space[2]
-    cdef uint64_t *y = space[3]
-    cdef uint64_t multiple
-    cdef int n = m.words, shift
-    memset(space, 0, sizeof(space))
-    memcpy(u, value, 8 * n)
-    memcpy(v, m.p, 8 * n)
-    x[0] = 1
-    while not is_zero(m, u):
-        while not u[0] & 1:
-            shift = trailing_zeros(u[0] | <uint64_t>1 << 63)
-            shift_right(u, 0, shift, n)
-            multiple = x[0] * m.negated_inverse & ((<uint64_t>1 << shift) - 1)
-            shift_right(x, add_scaled(x, m.p, multiple, n), shift, n)
-        if subtract(difference, u, v, n):
-            u, v, x, y = v, u, y, x
-        subtract(u, u, v, n)
-        sub(m, x, x, y)
-    memcpy(value, y, 8 * n)
+        u = x*value and v = y*value modulo p throughout, and v is odd. At the end u = 0 and v = 1.
+        """
+        cdef uint64_t[4][MAX_WORDS] space
+        cdef uint64_t difference[MAX_WORDS]
+        cdef uint64_t *u = space[0]
+        cdef uint64_t *v = space[1]
+        cdef uint64_t *x = space[2]
+        cdef uint64_t *y = space[3]
+        cdef uint64_t multiple
+        cdef int n = self.words, shift
+        memset(space, 0, sizeof(space))
+        memcpy(u, value, 8 * n)
+        memcpy(v, self.p, 8 * n)
+        x[0] = 1
+        while not is_zero(u, n):
+            while not u[0] & 1:
+                shift = trailing_zeros(u[0] | <uint64_t>1 << 63)
+                shift_right(u, 0, shift, n)
+                multiple = x[0] * self.negated_inverse & ((<uint64_t>1 << shift) - 1)
+                shift_right(x, add_scaled(x, self.p, multiple, n), shift, n)
+            if subtract(difference, u, v, n):
+                u, v, x, y = v, u, y, x
+            subtract(u, u, v, n)
+            self.sub(x, x, y)
+        memcpy(value, y, 8 * n)

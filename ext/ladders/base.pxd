@@ -8,7 +8,7 @@ cdef struct Operations:
     Operation field_mul, field_inv, field_is_zero, one
     Operation lift, identity, is_degenerate, select
     Operation double_1, double_2, double_4, add, add_complete, double_add
-    Operation lookup, negate, negate_if, endomorphism, map_entry
+    Operation lookup, negate, negate_if, endomorphism, map_entry, map_entry_second
     Operation table_single, table_pair, chain_start, chain_next, table_last, table_back
     Operation to_entry, times_z, normalise, rescale
     size_t element_bytes, point_bytes, entry_bytes, link_bytes

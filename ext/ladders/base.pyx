@@ -45,7 +45,7 @@ cdef class Ladder:
         self.table, self.point_count = table, point_count
         bind_operations(&self.ops, table)
         self.number_bytes = self.ops.load.block_bytes[1]
-        self.largest_block = max(self.ops.link_bytes, self.ops.point_bytes) + 32
+        self.largest_block = (max(self.ops.link_bytes, self.ops.point_bytes) | 31) + 1
         self.work_bytes = (FIXED_BLOCKS + blocks) * self.largest_block + extra_bytes
         return 0
 
@@ -148,6 +148,7 @@ cdef int bind_operations(Operations *ops, Table table) except -1:
     ops.negate_if = table.find("negate_if")
     ops.endomorphism = table.find("endomorphism")
     ops.map_entry = table.find("map_entry")
+    ops.map_entry_second = table.find("map_entry_second")
     ops.table_single = table.find("table_single")
     ops.table_pair = table.find("table_pair")
     ops.chain_start = table.find("chain_start")

@@ -1,4 +1,4 @@
-"""The constant-time x-only ladder of a Montgomery curve."""
+"""The constant-time x-only ladder of a Montgomery or binary curve."""
 
 from libc.stdint cimport uint64_t
 
@@ -14,7 +14,7 @@ cdef class MontgomeryLadder(Ladder):
 
     cdef Operation start, step, order, last
     cdef size_t bits
-    cdef bint x_only
+    cdef bint x_only, fails_at_zero
 
     def __init__(self, Table table not None, modulus, size_t bits, bint x_only):
         self.bind(table, 1, 0, 0)
@@ -25,7 +25,9 @@ cdef class MontgomeryLadder(Ladder):
         self.start, self.step = table.find("ladder_start"), table.find("ladder_step")
         self.order = table.find("ladder_order")
         self.last = table.find("ladder_finish_x" if x_only else "ladder_recover")
-        if not self.step.function:
+        # Only a Montgomery curve has an x-only result, and a step that fails at x = 0.
+        self.fails_at_zero = table.find("ladder_finish_x").function != NULL
+        if not self.step.function or not self.last.function:
             raise ValueError("the table has no Montgomery ladder")
 
     cdef void compute(self, Work *work) noexcept nogil:
@@ -34,7 +36,7 @@ cdef class MontgomeryLadder(Ladder):
         cdef size_t left = 8 * work.scalar_bytes if is_long else self.bits
         cdef char *rungs = take(work, self.step.block_bytes[0])
         cdef uint64_t bit = 0, swap
-        if test(&work.ops.field_is_zero, work.points):
+        if self.fails_at_zero and test(&work.ops.field_is_zero, work.points):
             # (0, 0) has order 2, and is the one difference that a step gets wrong.
             # The result starts as zeros, which both it and the identity read as.
             work.at_infinity = ~scalar[0] & 1

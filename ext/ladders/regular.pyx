@@ -132,35 +132,39 @@ cdef class Window(RegularLadder):
 
 
 cdef class SignAligned(RegularLadder):
-    """GLV-SAC: one addition a window, for both halves at once."""
+    """GLV-SAC: one addition a window, for all parts at once. Four parts need a window of 1."""
 
     def __init__(
         self, Table table not None, Splitter splitter not None, modulus,
         int window, int complete_windows, bint corrects,
     ):
-        self.prepare(table, splitter, modulus, 1, 8 + (3 << (2 * window - 1)))
+        self.prepare(table, splitter, modulus, 1, 32 + (3 << (2 * window - 1)))
         self.window, self.windows = window, (splitter.bits + window) // window
         self.complete_windows, self.corrects = complete_windows, corrects
 
     cdef void compute(self, Work *work) noexcept nogil:
-        cdef int words = self.splitter.part_words
+        cdef int words = self.splitter.part_words, others = self.splitter.dimension - 1
         cdef uint64_t *first = self.split(work)
-        cdef uint64_t *second = first + words
-        cdef uint64_t was_even = ~first[0] & 1
-        cdef uint64_t negative = first[words - 1] >> 63, other = second[words - 1] >> 63
-        cdef uint64_t signs_differ = negative ^ other
+        cdef uint64_t was_even = ~first[0] & 1, negative = first[words - 1] >> 63
+        cdef uint64_t signs_differ[3]
         cdef Rows rows
         first[0] |= 1
         negate_masked(first, mask_of(negative), words)
-        negate_masked(second, mask_of(other), words)
         rows.rows, rows.window, rows.windows = 1, self.window, self.windows
-        rows.count = 1 << (2 * self.window - 1)
+        rows.count = 1 << (2 * self.window - 2 + others)
         rows.entries = take(work, max(rows.count, 4) * work.ops.entry_bytes)
-        tables.pair(work, rows.entries, 2, &signs_differ)
+        self.take_digits(work, &rows)
+        for i in range(others):
+            other = first + (i + 1) * words
+            signs_differ[i] = negative ^ other[words - 1] >> 63
+            negate_masked(other, mask_of(other[words - 1] >> 63), words)
+            recode.sign_aligned(rows.digits, first, other, negative, self.window, self.windows, i)
+        if others == 3:
+            tables.cube(work, rows.entries, signs_differ)
+        else:
+            tables.pair(work, rows.entries, 2, signs_differ)
         if self.window > 1:
             tables.sign_aligned_windows(work, rows.entries, self.window)
-        self.take_digits(work, &rows)
-        recode.sign_aligned(rows.digits, first, second, negative, self.window, self.windows)
         cdef char *total = add_windows(work, &rows, self.complete_windows)
         if self.corrects:
             subtract_if(work, total, rows.entries, was_even)

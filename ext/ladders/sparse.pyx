@@ -76,6 +76,8 @@ cdef class Sparse(Ladder):
         cdef size_t digits = rows * (splitter.bits + 1)
         self.bind(table, points, 8 + (rows + 1) * entries, 8 * words + 2 * digits + 128)
         self.take_scalars(8 * splitter.input_words, modulus)
+        if rows > 4:
+            raise ValueError("there are at most four parts in all")
         self.splitter, self.entries = splitter, entries
         self.recoding = {"binary": BINARY, "naf": NAF, "jsf": JOINT_SPARSE}[recoding]
 

@@ -7,7 +7,7 @@ from ecfast._ext.table cimport call2, call3, call4, test
 
 
 cdef bint odd_multiples(Work *work, char *entries, int count, int dimension) noexcept nogil:
-    """Rows of P, 3P, 5P, ...: for each input point, its row and then its image's.
+    """Rows of P, 3P, 5P, ...: for each input point, its row and then its images'.
 
     False means that a point's order is too small for so many. That depends on the points
     alone, and never happens for a count of 1. Takes `count` links.
@@ -30,7 +30,7 @@ cdef bint odd_multiples(Work *work, char *entries, int count, int dimension) noe
             call3(&ops.field_mul, work.scale, work.scale, scale)
         elif not one_row(ops, row, work.scale, input_point(work, number), count, links):
             return False
-    for number in range(work.point_count if dimension == 2 else 0):
+    for number in range(work.point_count if dimension > 1 else 0):
         row = entries + number * dimension * row_bytes
         if ops.map_entry.function:
             for i in range(count):
@@ -38,6 +38,8 @@ cdef bint odd_multiples(Work *work, char *entries, int count, int dimension) noe
         else:
             call2(&ops.endomorphism, point, input_point(work, number))
             one_row(ops, row + row_bytes, scale, point, count, links)
+        for i in range(2 * count if dimension == 4 else 0):
+            call2(&ops.map_entry_second, row + 2 * row_bytes + i * size, row + i * size)
     return True
 
 
@@ -89,6 +91,21 @@ cdef void pair(Work *work, char *entries, int count, uint64_t *negate_image) noe
         call3(&ops.add, sums + i * ops.point_bytes, sums + i * ops.point_bytes, image)
     call2(&ops.one, work.scale, work.scale)
     to_entries(work, entries + size, 2 * size, sums, count // 2)
+
+
+cdef void cube(Work *work, char *entries, const uint64_t *negate_images) noexcept nogil:
+    """P plus each of the eight subsets of its three images, which secret flags may negate."""
+    cdef const Operations *ops = work.ops
+    cdef size_t size = ops.entry_bytes, point = ops.point_bytes
+    cdef char *points = take(work, 8 * point)
+    odd_multiples(work, entries, 1, 4)
+    call2(&ops.lift, points, entries)
+    for axis in range(3):
+        image = entries + (axis + 1) * size
+        call3(&ops.negate_if, image, image, negate_images + axis)
+        for i in range(1 << axis):
+            call3(&ops.add, points + ((1 << axis) + i) * point, points + i * point, image)
+    to_entries(work, entries, size, points, 8)
 
 
 cdef void sign_aligned_windows(Work *work, char *entries, int window) noexcept nogil:

@@ -26,7 +26,8 @@ class Arithmetic(ABC):
 
     def __init__(self, plan: Plan, code: Statements) -> None:
         self.plan, self.code = plan, code
-        self.p = plan.field.p
+        self.p = plan.prime.p
+        self._shared: dict[tuple[str, ...], Limbs] = {}
         self.digits = signed_digits(plan, self.p)
 
     @abstractmethod
@@ -39,8 +40,20 @@ class Arithmetic(ABC):
         columns = self._columns()
         for term in total.products:
             first, second = (operands[factor] for factor in term.factors)
-            columns.add_product(first, second, term.coefficient)
+            if self.plan.multiplication == "karatsuba":
+                columns.add_scaled(self._shared_product(first, second), term.coefficient)
+            else:
+                columns.add_product(first, second, term.coefficient)
         return columns
+
+    def _shared_product(self, first: Limbs, second: Limbs) -> Limbs:
+        """The sums of a product's columns, computed once for both coefficients."""
+        key = tuple(limb.text for limb in (*first, *second))
+        if key not in self._shared:
+            product = self._columns()
+            product.add_product(first, second, 1)
+            self._shared[key] = [product.gather(i) for i in range(2 * len(first) - 1)]
+        return self._shared[key]
 
     def _add_modulus_if(self, limbs: Limbs, mask: str) -> Columns:
         columns = self._columns(limbs)
@@ -73,7 +86,7 @@ class Arithmetic(ABC):
     def _shrink(self, limbs: Limbs, span: Span) -> Limbs:
         """Bring normalised limbs into [-p, 2p), by taking off an estimated multiple of p."""
         code, radix, p = self.code, self.plan.radix, self.p
-        shift = max(self.plan.field.bits - 4, 0)
+        shift = max(self.plan.prime.bits - 4, 0)
         # value - q*p = (low bits) + (error of the reciprocal)*p + (rounding of q)*p.
         while span.least < -p or span.most >= 2 * p:
             first = shift // radix

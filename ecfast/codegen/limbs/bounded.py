@@ -4,11 +4,10 @@ Each operation takes the narrowest type that holds its range, and generation sto
 double word does not, so no emitted limb or accumulator can overflow.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_NAME = re.compile(r"\bt[0-9]+\b")
+from ecfast.codegen.emitter import without_unused
 
 
 @dataclass(frozen=True)
@@ -38,15 +37,7 @@ class Statements:
         self.lines: list[str] = []
 
     def text(self) -> str:
-        """The statements, without those whose result nothing reads."""
-        used: set[str] = set()
-        kept = []
-        for line in reversed(self.lines):
-            names = _NAME.findall(line)
-            if not line.startswith("const ") or names[0] in used:
-                used.update(names)
-                kept.append(line)
-        return "\n".join(reversed(kept))
+        return without_unused(self.lines)
 
     def fits(self, least: int, most: int, *, words: int) -> bool:
         return max(-least, most) < 1 << (words * self.word_bits - 1)

@@ -1,12 +1,13 @@
 """Runs a schedule as straight-line C."""
 
+from ecfast.codegen.coefficients import Coefficients
 from ecfast.codegen.emitter import c_function, input_places, steps_with_writes
 from ecfast.codegen.limbs.arithmetic import Arithmetic, Fold, Montgomery
 from ecfast.codegen.limbs.bounded import Bounded, Statements, literal
 from ecfast.codegen.limbs.columns import Limbs
 from ecfast.codegen.plan import Plan
 from ecfast.program.instructions import Op
-from ecfast.program.merging import Schedule, Step, Sum
+from ecfast.program.merging import Schedule, Step
 
 _TYPES = {
     32: "typedef int32_t limb;\ntypedef uint32_t ulimb;\ntypedef int64_t wide;\n",
@@ -17,16 +18,17 @@ _TYPES = {
 class LimbEmitter:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.input_bits = plan.field.bits
+        self.input_bits = plan.prime.bits
 
     def _start(self) -> Arithmetic:
         kind = Fold if self.plan.reduction == "fold" else Montgomery
         return kind(self.plan, Statements(self.plan.word_bits))
 
     def _read(self, arithmetic: Arithmetic, block: int, slot: int) -> Limbs:
+        spans = arithmetic.limb_spans * self.plan.coefficients
         return [
             arithmetic.code.let(f"((const limb *)b{block})[{index}]", *span)
-            for index, span in enumerate(arithmetic.limb_spans, slot * self.plan.limbs)
+            for index, span in enumerate(spans, slot * len(spans))
         ]
 
     def _overlaps(self) -> list[tuple[int, int, int]]:
@@ -35,14 +37,14 @@ class LimbEmitter:
         return [
             (limb, word, radix * limb - 64 * word)
             for limb in range(self.plan.limbs)
-            for word in range(self.plan.field.words)
+            for word in range(self.plan.prime.words)
             if -radix < radix * limb - 64 * word < 64
         ]
 
     def prelude(self) -> str:
         arithmetic = self._start()
-        limbs = arithmetic.canonical(self._read(arithmetic, 1, 0))
-        words: list[list[str]] = [[] for _ in range(self.plan.field.words)]
+        limbs = arithmetic.canonical(self._read(arithmetic, 1, 0)[: self.plan.limbs])
+        words: list[list[str]] = [[] for _ in range(self.plan.prime.words)]
         parts: list[list[str]] = [[] for _ in limbs]
         for limb, word, offset in self._overlaps():
             into, out_of = ("<<", ">>") if offset >= 0 else (">>", "<<")
@@ -83,15 +85,16 @@ class LimbEmitter:
             values[step.result] = _run(arithmetic, step, [values[v] for v in step.operands])
             for value, block, slot in writes:
                 kind = "uint64_t" if blocks[block].is_flag else "limb"
-                for index, limb in enumerate(values[value], slot * self.plan.limbs):
+                for index, limb in enumerate(values[value], slot * self.plan.element_limbs):
                     code.lines.append(f"(({kind} *)b{block})[{index}] = ({kind}){limb.text};")
         return code.text()
 
 
 def _run(arithmetic: Arithmetic, step: Step, operands: list[Limbs]) -> Limbs:
     code = arithmetic.code
-    if isinstance(step.action, Sum):
-        return arithmetic.evaluate(step.action, operands)
+    coefficients = Coefficients(arithmetic.plan, arithmetic.evaluate, literal)
+    if not isinstance(step.action, Op):
+        return coefficients.run(step.action, operands)
     if step.action is Op.AND:
         return [code.let(f"{operands[0][0].text} & {operands[1][0].text}", 0, 1)]
     if step.action is Op.SELECT:
@@ -99,7 +102,8 @@ def _run(arithmetic: Arithmetic, step: Step, operands: list[Limbs]) -> Limbs:
         mask = code.mask(f"-{flag.text}")
         return [_select(code, mask, *pair) for pair in zip(if_set, if_clear, strict=True)]
     assert step.action is Op.IS_ZERO
-    union = " | ".join(limb.text for limb in arithmetic.canonical(operands[0]))
+    parts = coefficients.split(operands[0])
+    union = " | ".join(limb.text for part in parts for limb in arithmetic.canonical(part))
     return [code.let(f"(ulimb)(({union}) - 1) >> {code.word_bits - 1}", 0, 1)]
 
 

@@ -25,7 +25,7 @@ typedef struct {
 /* One divstep, with zeta = -(delta + 1/2). */
 GCD_INLINE void gcd_step(int64_t *zeta, int64_t *f, int64_t *g)
 {
-#ifdef GCD_X86_64
+#ifdef ECFAST_X86_64
     int64_t sum = *g + *f, difference = *g - *f, before = *g, flipped = ~*zeta, swap;
     __asm__("testb $1, %b[before]\n\t"
             "cmovnzq %[sum], %[g]\n\t"

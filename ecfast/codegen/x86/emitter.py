@@ -1,14 +1,15 @@
 """Runs a schedule as one asm statement."""
 
+from ecfast.codegen.coefficients import Coefficients
 from ecfast.codegen.emitter import c_function, input_places, steps_with_writes
 from ecfast.codegen.plan import Plan
-from ecfast.codegen.x86.builder import Builder, Word
+from ecfast.codegen.x86.builder import Builder, Source, Word
 from ecfast.codegen.x86.fold import Fold
 from ecfast.codegen.x86.integers import Number
 from ecfast.codegen.x86.montgomery import Montgomery
 from ecfast.codegen.x86.registers import asm_statement
 from ecfast.program.instructions import Op
-from ecfast.program.merging import Schedule, Step, Sum
+from ecfast.program.merging import Schedule, Step
 
 
 class X86Emitter:
@@ -20,12 +21,14 @@ class X86Emitter:
         return (Fold if self.plan.reduction == "fold" else Montgomery)(self.plan, asm)
 
     def _element(self, pointer: Word, slot: int) -> list[Word]:
-        n = self.plan.limbs
+        n = self.plan.element_limbs
         return [Word((pointer, 8 * (slot * n + i))) for i in range(n)]
 
     def prelude(self) -> str:
         asm, target, source = Builder(), Word(), Word()
-        for i, word in enumerate(self._arithmetic(asm).canonical(self._element(source, 0))):
+        for i, word in enumerate(
+            self._arithmetic(asm).canonical(self._element(source, 0)[: self.plan.limbs])
+        ):
             asm.store(word, target, 8 * i)
         return "\n".join(
             [
@@ -56,12 +59,14 @@ class X86Emitter:
             for value, block, slot in writes:
                 for i, word in enumerate(values[value]):
                     assert isinstance(word, Word)
-                    asm.store(word, pointers[block], 8 * (slot * self.plan.limbs + i))
+                    asm.store(word, pointers[block], 8 * (slot * self.plan.element_limbs + i))
         return asm_statement(asm.lines, pointers)
 
-    def _run(self, asm: Builder, step: Step, operands: list[Number]) -> list[Word]:
-        if isinstance(step.action, Sum):
-            return self._arithmetic(asm).evaluate(step.action, operands)
+    def _run(self, asm: Builder, step: Step, operands: list[Number]) -> Number:
+        arithmetic = self._arithmetic(asm)
+        coefficients = Coefficients[Source](self.plan, arithmetic.evaluate, int)
+        if not isinstance(step.action, Op):
+            return coefficients.run(step.action, operands)
         if step.action is Op.AND:
             return [asm.derive("and", operands[0][0], operands[1][0])]
         if step.action is Op.SELECT:
@@ -69,7 +74,8 @@ class X86Emitter:
             asm.derive("shr", flag, 1)
             return [asm.derive("cmovc", *pair) for pair in zip(if_clear, if_set, strict=True)]
         assert step.action is Op.IS_ZERO
-        union, *others = self._arithmetic(asm).canonical(operands[0])
+        parts = coefficients.split(operands[0])
+        union, *others = (word for part in parts for word in arithmetic.canonical(part))
         for word in others:
             asm.apply("or", union, word)
         asm.apply("sub", union, 1)

@@ -5,6 +5,7 @@ An element is any n words: reduction is incomplete.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import gcd
 
 from ecfast.codegen.plan import Plan
 from ecfast.codegen.x86 import integers
@@ -25,22 +26,30 @@ class _Excess:
 class Fold:
     def __init__(self, plan: Plan, asm: Builder) -> None:
         self.plan, self.asm = plan, asm
-        self.modulus = plan.split(plan.field.p)
+        self._products = integers.Products(asm)
+        self.modulus = plan.split(plan.prime.p)
 
     def evaluate(self, total: Sum, operands: Sequence[Number]) -> list[Word]:
         """The whole sum gathers in n + 1 words, and the last is folded in once."""
         alone = len(total.terms) == 1 and total.terms[0].coefficient == 1 and not total.halvings
         crowded = (self.plan.overflow + 1) * (total.weight + 1) >= 1 << 63
         parts: list[tuple[int, _Excess]] = []
-        difference = None if crowded else total.difference(operands)
-        if difference:
-            parts.append((1, self._difference(*difference)))
-        for term in () if difference else total.products:
-            first, second = (operands[factor] for factor in term.factors)
-            part = self._fold(integers.multiply(self.asm, first, second))
-            if (crowded and not alone) or abs(term.coefficient) > 3:
+        products = [
+            (term.coefficient, [operands[i] for i in term.factors]) for term in total.products
+        ]
+        common = gcd(*(times for times, _ in products))
+        if (
+            len(products) > 1
+            and not crowded
+            and all(abs(times) <= 2 * common for times, _ in products)
+        ):
+            lazy = self._lazy_sum([(times // common, factors) for times, factors in products])
+            parts, products = [(common, _Excess(self._reduce(lazy)) if common > 3 else lazy)], []
+        for times, factors in products:
+            part = self._fold(self._products.of(*factors))
+            if (crowded and not alone) or abs(times) > 3:
                 part = _Excess(self._reduce(part))
-            parts.append((term.coefficient, part))
+            parts.append((times, part))
         parts += [(term.coefficient, _Excess(operands[term.factors[0]])) for term in total.linear]
         result = self._gather(parts)
         for _ in range(total.halvings):
@@ -49,19 +58,31 @@ class Fold:
             result = _Excess(words, result.least >> 1, (result.most + 1) >> 1)
         return self._reduce(result)
 
-    def _difference(self, first: Sequence[Number], second: Sequence[Number]) -> _Excess:
-        """ab - cd at double length. Its borrow, -2^(128n), is -C in the top word."""
-        overflow = self.plan.overflow
-        subtrahend = integers.multiply(self.asm, *second)
-        wide = integers.multiply(self.asm, *first)
-        self.asm.subtract(wide, subtrahend)
-        borrow = self.asm.if_carry(overflow)
-        *low, top = self._fold(wide).words
-        return _Excess([*low, self.asm.derive("sub", top, borrow)], -overflow, overflow)
+    def _lazy_sum(self, products: list[tuple[int, list[Number]]]) -> _Excess:
+        """At double length, and folded once. A carry out, 2^(128n), is C in the top word."""
+        asm, overflow = self.asm, self.plan.overflow
+        # What is subtracted is multiplied first, which measures faster.
+        ordered = sorted(products, key=lambda each: each[0])
+        wides = [
+            (times > 0, self._products.of(*factors))
+            for times, factors in ordered
+            for _ in range(abs(times))
+        ]
+        first = wides.pop()[1] if wides[-1][0] else [0] * (2 * self.plan.limbs)
+        total = asm.copies([*first, 0])
+        for positive, wide in reversed(wides):
+            (asm.add if positive else asm.subtract)(total, wide)
+        carries = asm.apply("imul", total.pop(), overflow)
+        *low, top = self._fold(total).words
+        added = sum(positive for positive, _ in wides)
+        words = [*low, asm.derive("add", top, carries)]
+        return _Excess(words, (added - len(wides)) * overflow, (added + 1) * overflow)
 
     def _fold(self, wide: list[Word]) -> _Excess:
         n = self.plan.limbs
-        words = integers.add_scaled(self.asm, wide[:n], self.plan.overflow, wide[n:])
+        words = integers.add_scaled(
+            self.asm, self.asm.copies(wide[:n]), self.plan.overflow, wide[n:]
+        )
         return _Excess(words, 0, self.plan.overflow)
 
     def _widened(self, value: _Excess) -> list[Word]:
@@ -81,10 +102,10 @@ class Fold:
             words = self._widened(result)
             if positive:
                 self.asm.add(words, part.words)
-                result = _Excess(words, result.least, result.most + part.most + 1)
+                result = _Excess(words, result.least + part.least, result.most + part.most + 1)
             else:
                 self.asm.subtract(words, part.words)
-                result = _Excess(words, result.least - part.most - 1, result.most)
+                result = _Excess(words, result.least - part.most - 1, result.most - part.least)
         return result
 
     def _reduce(self, value: _Excess) -> list[Word]:
@@ -129,7 +150,7 @@ class Fold:
 
     def canonical(self, number: Number) -> list[Word]:
         """The least residue. One fold at bit k leaves less than 2^k + C, which is below 2p."""
-        asm, field = self.asm, self.plan.field
+        asm, field = self.asm, self.plan.prime
         words = asm.copies(number)
         if shift := field.bits % 64:
             excess = asm.apply("imul", asm.derive("shr", words[-1], shift), field.c)

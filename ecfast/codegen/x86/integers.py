@@ -48,6 +48,21 @@ def multiply(asm: Builder, first: Number, second: Number) -> list[Word]:
     return total
 
 
+class Products:
+    """Computes a product once, however many sums take it. They must not update it."""
+
+    def __init__(self, asm: Builder) -> None:
+        self._asm = asm
+        self._known: list[tuple[Number, Number, list[Word]]] = []
+
+    def of(self, first: Number, second: Number) -> list[Word]:
+        for one, other, product in self._known:
+            if one is first and other is second:
+                return product
+        self._known.append((first, second, multiply(self._asm, first, second)))
+        return self._known[-1][2]
+
+
 def _square(asm: Builder, number: Number) -> list[Word]:
     """n(n + 1)/2 word products: those off the diagonal once, then doubled."""
     if len(number) == 1:

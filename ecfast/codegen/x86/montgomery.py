@@ -1,6 +1,7 @@
 """Montgomery arithmetic modulo any odd prime. An element is a least residue."""
 
 from collections.abc import Sequence
+from math import gcd
 
 from ecfast.codegen.plan import Plan
 from ecfast.codegen.x86 import integers
@@ -12,21 +13,24 @@ from ecfast.program.merging import Sum
 class Montgomery:
     def __init__(self, plan: Plan, asm: Builder) -> None:
         self.plan, self.asm = plan, asm
-        self.modulus = plan.split(plan.field.p)
+        self._products = integers.Products(asm)
+        self.modulus = plan.split(plan.prime.p)
         # Without a spare top bit, a sum below 2p needs one more word.
-        self.headroom = [0] if plan.field.bits % 64 == 0 else []
+        self.headroom = [0] if plan.prime.bits % 64 == 0 else []
 
     def evaluate(self, total: Sum, operands: Sequence[Number]) -> list[Word]:
-        """ab - cd is reduced once; every other term is added with its own correction."""
+        """A sum such as ab - cd is reduced once; every other term is added with its own correction."""
+        products = [
+            (term.coefficient, self._products.of(*(operands[i] for i in term.factors)))
+            for term in sorted(total.products, key=lambda term: term.coefficient)
+        ]
+        common = gcd(*(times for times, _ in products))
         parts: list[tuple[int, Number]]
-        if difference := total.difference(operands):
-            parts = [(1, self._reduce(self._difference(*difference)))]
+        if len(products) > 1 and all(abs(times) == common for times, _ in products):
+            wide = self._gather([(times // common, product) for times, product in products])
+            parts = [(common, self._reduce(wide))]
         else:
-            parts = []
-            for term in total.products:
-                first, second = (operands[factor] for factor in term.factors)
-                product = integers.multiply(self.asm, first, second)
-                parts.append((term.coefficient, self._reduce(product)))
+            parts = [(times, self._reduce(product)) for times, product in products]
         parts += [(term.coefficient, operands[term.factors[0]]) for term in total.linear]
         if total.halvings == 1:
             # Whole multiples join after the halving: 3a/2 is a/2 + a.
@@ -47,7 +51,7 @@ class Montgomery:
             size = abs(coefficient)
             for addend in [part] * size if size <= 2 else [self._multiple(size, part)]:
                 if coefficient < 0:
-                    result = self._subtract(result or [0] * self.plan.limbs, addend)
+                    result = self._subtract(result or [0] * len(addend), addend)
                 else:
                     result = self._add(result, addend) if result else addend
         assert result
@@ -62,12 +66,14 @@ class Montgomery:
         return result
 
     def _add(self, first: Number, second: Number) -> list[Word]:
+        """Also for double-length numbers, modulo p times 2^(64n)."""
         total = self.asm.copies([*first, *self.headroom])
         self.asm.add(total, second)
-        return integers.subtract_once(self.asm, total, self.modulus)
+        low = len(first) - self.plan.limbs
+        return [*total[:low], *integers.subtract_once(self.asm, total[low:], self.modulus)]
 
     def _subtract(self, first: Number, second: Number) -> list[Word]:
-        """Also for double-length numbers, where a borrow adds p times 2^(64n)."""
+        """Also for double-length numbers."""
         asm = self.asm
         total = asm.copies(first)
         asm.subtract(total, second)
@@ -80,21 +86,17 @@ class Montgomery:
         integers.halve(self.asm, words, self.modulus)
         return words[:-1]
 
-    def _difference(self, first: list[Number], second: list[Number]) -> list[Word]:
-        subtrahend = integers.multiply(self.asm, *second)
-        return self._subtract(integers.multiply(self.asm, *first), subtrahend)
-
     def _reduce(self, wide: list[Word]) -> list[Word]:
         """wide / 2^(64n), for wide below p * 2^(64n). The low half reduces to at most p."""
         n = self.plan.limbs
-        window = wide[:n]
+        window = self.asm.copies(wide[:n])
         for _ in range(n):
             window = self._drop_word(window)
         return self._add(window, wide[n:])
 
     def _drop_word(self, window: list[Word]) -> list[Word]:
         """(window + m*p) / 2^64, for the m that makes it exact."""
-        asm, p, n = self.asm, self.plan.field.p, self.plan.limbs
+        asm, p, n = self.asm, self.plan.prime.p, self.plan.limbs
         if p & WORD == WORD and (p + 1).bit_length() <= 64 * n:
             # m is the lowest word itself, and p + 1 has no lowest word to multiply.
             return integers.add_scaled(asm, window[1:], window[0], self.plan.split(p + 1)[1:])

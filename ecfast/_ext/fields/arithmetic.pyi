@@ -1,0 +1,3 @@
+class Arithmetic:
+    counting: bool
+    def take_counts(self) -> list[int]: ...

@@ -1,0 +1,117 @@
+"""Arithmetic on whole elements, from sums of products of their coefficients.
+
+Every product that feeds one coefficient goes into one sum, so it is reduced once, however many
+products of the extension field the step has merged.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from ecfast.codegen.plan import Plan
+from ecfast.model.extension import ExtensionField
+from ecfast.program.merging import Frobenius, Scale, Sum, Term
+
+Limb = TypeVar("Limb")
+# A coefficient times one or two numbers.
+Part = tuple[int, tuple[Sequence[Limb], ...]]
+
+# Up to this size, a coefficient of the modulus multiplies products before they are reduced.
+_SMALL_TAIL = 4
+
+
+class Coefficients(Generic[Limb]):
+    def __init__(
+        self,
+        plan: Plan,
+        evaluate: Callable[[Sum, Sequence[Sequence[Limb]]], Sequence[Limb]],
+        literal: Callable[[int], Limb],
+    ) -> None:
+        self.plan, self._evaluate, self._literal = plan, evaluate, literal
+
+    def split(self, element: Sequence[Limb]) -> list[Sequence[Limb]]:
+        size = self.plan.limbs
+        return [element[start : start + size] for start in range(0, len(element), size)]
+
+    def run(
+        self, action: Sum | Scale | Frobenius, operands: Sequence[Sequence[Limb]]
+    ) -> list[Limb]:
+        elements = [self.split(operand) for operand in operands]
+        if isinstance(action, Sum):
+            columns, halvings = self._columns(action, elements), action.halvings
+        else:
+            columns, halvings = self._linear_map(action, elements[0]), 0
+        return [limb for column in columns for limb in self._total(column, halvings)]
+
+    def _total(self, parts: Sequence[Part[Limb]], halvings: int = 0) -> Sequence[Limb]:
+        parts = [part for part in parts if part[0]]
+        if not parts:
+            return self._total([(1, (self._constant(0),))])
+        operands = list({id(each): each for _, factors in parts for each in factors}.values())
+        numbers = {id(each): number for number, each in enumerate(operands)}
+        terms = (
+            Term(times, tuple(numbers[id(each)] for each in factors)) for times, factors in parts
+        )
+        return self._evaluate(Sum(tuple(terms), halvings), operands)
+
+    def _constant(self, number: int) -> list[Limb]:
+        return list(map(self._literal, self.plan.encode_coefficient(number)))
+
+    def _linear_map(
+        self, action: Scale | Frobenius, element: list[Sequence[Limb]]
+    ) -> list[list[Part[Limb]]]:
+        field = self.plan.field
+        if not isinstance(field, ExtensionField):
+            assert isinstance(action, Scale)
+            rows = [(action.constant,)]
+        elif isinstance(action, Scale):
+            rows = [(action.constant * each).raw for each in field.frobenius_images(0)]
+        else:
+            rows = [image.raw for image in field.frobenius_images(action.power)]
+        # A number that has just been loaded is reduced only by a real product.
+        limit = self.plan.max_weight if isinstance(action, Frobenius) or action.small else 0
+
+        def part(number: int, source: Sequence[Limb]) -> Part[Limb]:
+            times = self.plan.prime.signed(number)
+            return (
+                (times, (source,)) if abs(times) <= limit else (1, (source, self._constant(times)))
+            )
+
+        return [list(map(part, column, element)) for column in zip(*rows, strict=True)]
+
+    def _columns(self, total: Sum, elements: list[list[Sequence[Limb]]]) -> list[list[Part[Limb]]]:
+        columns: list[list[Part[Limb]]] = [[] for _ in elements[0]]
+        for term in total.terms:
+            factors = [elements[factor] for factor in term.factors]
+            parts = (
+                self._product(*factors)
+                if len(factors) == 2
+                else [[(1, (each,))] for each in factors[0]]
+            )
+            for column, more in zip(columns, parts, strict=True):
+                column += [(term.coefficient * times, numbers) for times, numbers in more]
+        return columns
+
+    def _product(self, a: list[Sequence[Limb]], b: list[Sequence[Limb]]) -> list[list[Part[Limb]]]:
+        field, m = self.plan.field, len(a)
+        if not isinstance(field, ExtensionField):
+            return [[(1, (a[0], b[0]))]]
+        if a is b and field.tail == (-1, 0):
+            plus, minus = (self._total([(1, (a[0],)), (sign, (a[1],))]) for sign in (1, -1))
+            return [[(1, (plus, minus))], [(2, (a[0], a[1]))]]
+        wide: list[list[Part[Limb]]] = [[] for _ in range(2 * m - 1)]
+        if self.plan.multiplication == "karatsuba" and a is not b:
+            sums = tuple(self._total([(1, (x[0],)), (1, (x[1],))]) for x in (a, b))
+            low, high = (a[0], b[0]), (a[1], b[1])
+            wide = [[(1, low)], [(1, sums), (-1, low), (-1, high)], [(1, high)]]
+        else:
+            for i in range(m):
+                for j in range(i if a is b else 0, m):
+                    wide[i + j].append((2 if a is b and i != j else 1, (a[i], b[j])))
+        for position, column in enumerate(wide[m:]):
+            reduced = self._total(column) if max(map(abs, field.tail)) > _SMALL_TAIL else None
+            for target, factor in enumerate(field.tail, position):
+                if factor and reduced:
+                    wide[target].append((1, (reduced, self._constant(factor))))
+                elif factor:
+                    wide[target] += [(factor * times, numbers) for times, numbers in column]
+        return wide[:m]

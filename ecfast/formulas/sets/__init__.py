@@ -1,0 +1,1 @@
+"""For each family of formulas, which of them fills each named operation of a table."""

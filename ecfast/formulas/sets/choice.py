@@ -1,0 +1,85 @@
+"""The options that choose a curve's formulas."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from ecfast.formulas.constants import curve_constants
+from ecfast.model.curve import Description
+from ecfast.model.edwards import EdwardsForm
+from ecfast.model.field import Value
+from ecfast.program.tracer import Formula
+
+Formulas = dict[str, Formula[..., Any]]
+Constants = dict[str, Value]
+
+# The coordinates in which each of mixed-window's precomputations finds 2P and the odd multiples.
+MIXED_PRECOMPUTATIONS = {
+    "affine-simple": ("affine", "affine"),
+    "affine-batch": ("affine", "affine"),
+    "chudnovsky-1": ("chudnovsky", "chudnovsky"),
+    "chudnovsky-2": ("affine", "chudnovsky"),
+}
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """The coordinates of mixed-window: for doublings, before an addition, and of the entries."""
+
+    coordinates: tuple[str, str, str] = ("modified-jacobian", "jacobian", "affine")
+    precomputation: str = "affine-batch"
+
+
+@dataclass(frozen=True)
+class PointFormulas:
+    """All that a curve's point operations depend on. It holds no name and no order."""
+
+    family: str
+    coordinates: str
+    formulas: str
+    precomputation: str
+    endomorphism: str | None
+    is_complete: bool
+    mixture: Mixture | None
+    constants: tuple[tuple[str, Value], ...]
+
+
+def _family(curve: Description) -> str:
+    if curve.equation.field.is_binary:
+        return "binary"
+    return "edwards" if isinstance(curve.equation, EdwardsForm) else "jacobian"
+
+
+def has_mixtures(curve: Description) -> bool:
+    return _family(curve) == "jacobian" and curve.equation.field.degree > 1
+
+
+def formula_options(curve: Description) -> dict[str, tuple[str, ...]]:
+    """The values that each option can take on this curve, the default first."""
+    shared = () if curve.equation.model.a else ("shared-z",)
+    values = {
+        "binary": (("projective", "affine"), ("standard",), ("affine",)),
+        "edwards": (("extended",), ("standard", "squarings"), ("projective", "affine")),
+        "jacobian": (
+            ("jacobian",),
+            ("standard", "squarings", "general"),
+            (*shared, "affine", "chudnovsky"),
+        ),
+    }
+    names = ("coordinates", "formulas", "precomputation")
+    return dict(zip(names, values[_family(curve)], strict=True))
+
+
+@lru_cache(maxsize=256)
+def point_formulas(
+    curve: Description, mixture: Mixture | None = None, **chosen: str
+) -> PointFormulas:
+    options = {name: values[0] for name, values in formula_options(curve).items()} | chosen
+    return PointFormulas(
+        family=_family(curve),
+        endomorphism=curve.endomorphism.kind if curve.endomorphism else None,
+        is_complete=isinstance(curve.equation, EdwardsForm) and curve.equation.is_complete,
+        mixture=(mixture or Mixture()) if has_mixtures(curve) else None,
+        constants=tuple(curve_constants(curve).items()),
+        **options,
+    )

@@ -1,0 +1,110 @@
+"""The operations of a Weierstrass or Montgomery curve in odd characteristic."""
+
+from typing import Any
+
+from ecfast.formulas import blocks, chains, coz, endomorphisms, jacobian, montgomery
+from ecfast.formulas.blocks import Affine, Chudnovsky, Jacobian
+from ecfast.formulas.sets import mixed
+from ecfast.formulas.sets.choice import Constants, Formulas, PointFormulas
+from ecfast.program.tracer import Formula, formula
+
+_LADDER: Formulas = {
+    "ladder_start": montgomery.start,
+    "ladder_step": montgomery.step,
+    "ladder_order": montgomery.order_rungs,
+    "ladder_finish_x": montgomery.finish_x,
+    "ladder_recover": montgomery.recover,
+}
+
+
+def _doublings(points: PointFormulas, constants: Constants) -> Formulas:
+    a, trade = constants["a"], constants["trade"]
+    special: Formula[..., Any] | None = jacobian.double_a3 if "a_root" in constants else None
+    if not a:
+        special = jacobian.double_a0
+    if points.formulas == "general":
+        special = None
+
+    def repeated(times: int) -> Formula[..., Any]:
+        @formula(source=jacobian.double_any.source)
+        def double_repeatedly(point: Jacobian) -> Jacobian:
+            if special is None:
+                return jacobian.doubled_repeatedly(point, times, a, trade)
+            for _ in range(times):
+                point = special(point, **special.pick(constants))
+            return point
+
+        return double_repeatedly
+
+    if special:
+        return {"double": special, "double_2": repeated(2)}
+    return {"double": jacobian.double_any, "double_2": repeated(2), "double_4": repeated(4)}
+
+
+def operations(points: PointFormulas, constants: Constants) -> Formulas:
+    on_entries: Formulas = {
+        "add": jacobian.add,
+        "add_complete": jacobian.add_complete,
+        "lift": jacobian.lift,
+        "negate": jacobian.negate,
+        "negate_if": jacobian.negate_if,
+    }
+    if constants["a"]:
+        # Where a = 0, a doubling and an addition are cheaper apart: 11M + 7S.
+        on_entries["double_add"] = jacobian.double_add
+    chosen: Formulas = {
+        **_doublings(points, constants),
+        "identity": jacobian.identity,
+        "select": blocks.select,
+        "is_degenerate": blocks.is_degenerate,
+        "to_affine": jacobian.to_affine,
+        "chain_start": coz.chain_start_with_z,
+        "chain_next": coz.chain_next_with_z,
+        "eac_start": chains.start,
+        "eac_start_doubling": chains.start_doubling,
+        "eac_step": chains.step,
+        "eac_step_x": chains.step.over(chains.Pair, chains.PairWithoutZ),
+        "eac_zaddb_big": chains.zaddb_big,
+        "eac_zaddb_small": chains.zaddb_small,
+        "eac_finish": chains.finish,
+        "eac_finish_x": chains.finish_x,
+    }
+    if points.endomorphism:
+        chosen["endomorphism"] = endomorphisms.BY_KIND[points.endomorphism]
+        if points.endomorphism != "cm7":
+            on_entries["map_entry"] = chosen["endomorphism"]
+    if "second_beta" in constants:
+        on_entries["map_entry_second"] = endomorphisms.second_j0
+    if "a24" in constants:
+        chosen |= _LADDER
+    if points.mixture:
+        chosen |= mixed.operations(points.mixture, constants)
+    if points.precomputation == "chudnovsky":
+        return chosen | {
+            **{name: each.over(Affine, Chudnovsky) for name, each in on_entries.items()},
+            "table_single": coz.table_single_chudnovsky,
+            "table_last": coz.table_last_chudnovsky,
+            "table_back": coz.table_back_chudnovsky,
+            "to_entry": jacobian.to_chudnovsky,
+        }
+    chosen |= on_entries | {
+        "table_single": coz.table_single,
+        "table_last": coz.table_last_affine,
+        "table_back": coz.table_back,
+        "times_z": blocks.times_z,
+        "normalise": jacobian.rescale,
+    }
+    if points.precomputation == "shared-z":
+        chosen |= {
+            "table_last": coz.table_last_real,
+            "table_pair": coz.table_pair,
+            "rescale": jacobian.rescale,
+            "to_affine": jacobian.to_affine_scaled,
+        }
+        if points.endomorphism != "gls":
+            chosen |= {
+                "chain_start": coz.chain_start,
+                "chain_next": coz.chain_next,
+                "table_last": coz.table_last,
+            }
+    return chosen

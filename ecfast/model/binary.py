@@ -1,0 +1,157 @@
+"""Binary fields in a polynomial basis. A polynomial over GF(2) is an int: its bit vector."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ecfast.errors import InvalidValueError, as_integer
+from ecfast.model.field import Public, Value, check_bits
+from ecfast.model.primes import evident_prime_factors
+from ecfast.model.residue import Residue, ResidueField
+
+
+def exponents(polynomial: int) -> list[int]:
+    return [at for at, bit in enumerate(bin(polynomial)[:1:-1]) if bit == "1"]
+
+
+def carryless(first: int, second: int) -> int:
+    if first == second:
+        return int(bin(first)[2:], 4)
+    multiples = [0, first]
+    for digit in range(2, 16):
+        multiples.append(multiples[digit >> 1] << 1 ^ multiples[digit & 1])
+    product = 0
+    for byte in second.to_bytes((second.bit_length() + 7) // 8, "big"):
+        product = product << 8 ^ multiples[byte >> 4] << 4 ^ multiples[byte & 15]
+    return product
+
+
+def divide(dividend: int, divisor: int) -> tuple[int, int]:
+    quotient = 0
+    while (shift := dividend.bit_length() - divisor.bit_length()) >= 0:
+        quotient, dividend = quotient | 1 << shift, dividend ^ divisor << shift
+    return quotient, dividend
+
+
+@dataclass(frozen=True)
+class BinaryField(ResidueField):
+    modulus: int
+    p = 2
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "degree", self.modulus.bit_length() - 1)
+        check_bits(self.degree)
+        if self.modulus < 4:
+            raise InvalidValueError("the modulus of a binary field must have degree 2 or more")
+        if not self._is_irreducible():
+            raise InvalidValueError(f"the modulus {self.modulus_text} is reducible")
+
+    def _is_irreducible(self) -> bool:
+        """Rabin's test."""
+        powers = [2]
+        for _ in range(self.degree):
+            powers.append(self.raw_multiply(powers[-1], powers[-1]))
+        proper = (powers[self.degree // each] ^ 2 for each in evident_prime_factors(self.degree))
+        return powers[-1] == 2 and all(map(self._inverse, proper))
+
+    @cached_property
+    def tail(self) -> list[int]:
+        """The exponents of the modulus below its degree."""
+        return exponents(self.modulus)[:-1]
+
+    @property
+    def modulus_text(self) -> str:
+        names = {0: "1", 1: "x"}
+        return " + ".join(names.get(at, f"x^{at}") for at in exponents(self.modulus)[::-1])
+
+    def raw_constant(self, number: int) -> int:
+        return number & 1
+
+    def raw_add(self, first: int, second: int, sign: int) -> int:
+        return first ^ second
+
+    def raw_multiply(self, first: int, second: int) -> int:
+        product, n = carryless(first, second), self.degree
+        if len(self.tail) > 8 or 2 * max(self.tail, default=0) > n:
+            return divide(product, self.modulus)[1]
+        while high := product >> n:
+            product ^= high << n
+            for at in self.tail:
+                product ^= high << at
+        return product
+
+    def _inverse(self, raw: int) -> int:
+        """0 if there is none."""
+        u, v, x, y = raw, self.modulus, 1, 0
+        while u > 1:
+            if (shift := u.bit_length() - v.bit_length()) < 0:
+                u, v, x, y, shift = v, u, y, x, -shift
+            u, x = u ^ v << shift, x ^ y << shift
+        return x if u else 0
+
+    def raw_invert(self, raw: int) -> int:
+        if not raw:
+            raise ZeroDivisionError
+        return self._inverse(raw)
+
+    def frobenius(self, value: Value, power: int = 1) -> Residue:
+        return self.power(value, 1 << power)
+
+    def is_square(self, value: Value) -> bool:
+        return True
+
+    def sqrt(self, value: Value) -> Residue:
+        return self.frobenius(value, self.degree - 1)
+
+    def trace(self, value: Value) -> int:
+        return (self.number(value) & self._trace_mask).bit_count() & 1
+
+    @cached_property
+    def _trace_mask(self) -> int:
+        """Bit k is the trace of x^k, by Newton's identities."""
+        n, mask = self.degree, self.degree & 1
+        for k in range(1, n):
+            earlier = sum(mask >> (k - n + at) & 1 for at in self.tail if n - at < k)
+            mask |= ((earlier + k * (self.modulus >> (n - k))) & 1) << k
+        return mask
+
+    @property
+    def trace_one(self) -> Residue:
+        return self.at(self._trace_mask & -self._trace_mask)
+
+    def solve_quadratic(self, value: Value) -> Residue | None:
+        """A z with z^2 + z = value: the half-trace, where the degree is odd."""
+        if self.trace(value):
+            return None
+        root = value = self.reduce(value)
+        if self.degree % 2:
+            for _ in range(self.degree // 2):
+                root = root**4 + value
+            return root
+        root, partial = self.reduce(0), self.trace_one
+        for _ in range(self.degree - 1):
+            partial = partial * partial
+            root, partial = root * root + partial * value, partial + self.trace_one
+        return root
+
+    def signed(self, value: Value) -> Value:
+        value = self.reduce(value)
+        return value.raw if value.raw < 2 else value
+
+    def at(self, number: int) -> Residue:
+        return Residue(self, divide(number, self.modulus)[1])
+
+    def number(self, value: Value) -> int:
+        return int(self.reduce(value).raw)
+
+    def element(self, public: Public, what: str) -> Residue:
+        if isinstance(public, tuple):
+            public = sum((as_integer(each, what) & 1) << at for at, each in enumerate(public))
+        if (number := as_integer(public, what)) < 0:
+            raise InvalidValueError(f"{what} is a bit vector, and cannot be negative")
+        return self.at(number)
+
+    def show(self, value: Value) -> str:
+        return hex(self.number(value))
+
+    def __str__(self) -> str:
+        return f"2^{self.degree}, {self.modulus_text}"

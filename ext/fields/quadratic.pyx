@@ -1,0 +1,83 @@
+"""A quadratic extension of any prime field, in constant time."""
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from ecfast._ext.fields.arithmetic cimport MAX_WORDS, Arithmetic, In, Out, copy_number
+from ecfast._ext.fields.prime cimport PrimeArithmetic
+
+
+cdef class QuadraticArithmetic(Arithmetic):
+    """a0 + a1 t, where t^2 = alpha + gamma t."""
+
+    cdef PrimeArithmetic base
+    cdef int n
+    cdef uint64_t alpha[MAX_WORDS]
+    cdef uint64_t gamma[MAX_WORDS]
+    cdef bint has_gamma
+
+    def __cinit__(self, p, alpha, gamma):
+        self.base = PrimeArithmetic(p)
+        self.n, self.words = self.base.words, 2 * self.base.words
+        if self.words > MAX_WORDS:
+            raise ValueError(f"an element has at most {MAX_WORDS} words")
+        self.input_bits, self.has_gamma = self.base.input_bits, gamma != 0
+        copy_number(self.alpha, alpha % p, self.n)
+        copy_number(self.gamma, gamma % p, self.n)
+        self.base.load(self.alpha, self.alpha)
+        self.base.load(self.gamma, self.gamma)
+
+    cdef void add(self, Out out, In a, In b) noexcept nogil:
+        for i in range(2):
+            self.base.add(out + i * self.n, a + i * self.n, b + i * self.n)
+
+    cdef void sub(self, Out out, In a, In b) noexcept nogil:
+        for i in range(2):
+            self.base.sub(out + i * self.n, a + i * self.n, b + i * self.n)
+
+    cdef void half(self, Out out, In a) noexcept nogil:
+        for i in range(2):
+            self.base.half(out + i * self.n, a + i * self.n)
+
+    cdef void load(self, Out out, In words) noexcept nogil:
+        for i in range(2):
+            self.base.load(out + i * self.n, words + i * self.n)
+
+    cdef void store(self, Out words, In a) noexcept nogil:
+        for i in range(2):
+            self.base.store(words + i * self.n, a + i * self.n)
+
+    cdef void mul(self, Out out, In a, In b) noexcept nogil:
+        """Karatsuba's."""
+        cdef uint64_t[4][MAX_WORDS] space
+        cdef Out low = space[0], high = space[1], middle = space[2], other = space[3]
+        cdef int n = self.n
+        self.base.mul(low, a, b)
+        self.base.mul(high, a + n, b + n)
+        self.base.add(middle, a, a + n)
+        self.base.add(other, b, b + n)
+        self.base.mul(middle, middle, other)
+        self.base.sub(middle, middle, low)
+        self.base.sub(out + n, middle, high)
+        self.base.mul(other, high, self.alpha)
+        self.base.add(out, low, other)
+        if self.has_gamma:
+            self.base.mul(other, high, self.gamma)
+            self.base.add(out + n, out + n, other)
+
+    cdef void frobenius(self, Out out, In a, int power) noexcept nogil:
+        """The conjugate of t is gamma - t."""
+        cdef uint64_t other[MAX_WORDS]
+        self.base.mul(other, a + self.n, self.gamma)
+        self.base.add(out, a, other)
+        memset(other, 0, 8 * self.n)
+        self.base.sub(out + self.n, other, a + self.n)
+
+    cdef void invert(self, Out out, In a) noexcept nogil:
+        cdef uint64_t conjugate[MAX_WORDS]
+        cdef uint64_t norm[MAX_WORDS]
+        self.frobenius(conjugate, a, 1)
+        self.mul(norm, conjugate, a)
+        self.base.invert(norm, norm)
+        for i in range(2):
+            self.base.mul(out + i * self.n, conjugate + i * self.n, norm)
