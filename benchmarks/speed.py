@@ -162,7 +162,9 @@ def measure(work: dict[str, Work]) -> dict[str, float]:
     passes = []
     for _ in range(PASSES):
         passes.append(best_seconds(work, ROUNDS // PASSES, ROUND_SECONDS))
-        passes[-1] |= {f"openssl speed {each}": openssl_seconds(each) for each in OPENSSL_SPEED.values()}
+        passes[-1] |= {
+            f"openssl speed {each}": openssl_seconds(each) for each in OPENSSL_SPEED.values()
+        }
     return {name: min(each[name] for each in passes) for name in passes[0]}
 
 

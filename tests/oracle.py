@@ -8,12 +8,36 @@ IDENTITY = "identity"
 
 
 @cache
-def _model(form, p, *coefficients):
+def sage_field(field):
+    prime = sage().GF(field.p, proof=False)
+    if field.degree == 1:
+        return prime
+    digits = sage().ZZ(field.modulus).digits(2) if field.p == 2 else list(field.modulus)
+    return sage().GF((field.p, field.degree), "z", modulus=prime["x"](digits), proof=False)
+
+
+def element(field, value):
+    """Sage's element for what ecfast shows a user."""
+    if field.degree == 1:
+        return sage_field(field)(value)
+    return sage_field(field)(sage().ZZ(value).digits(2) if field.p == 2 else list(value))
+
+
+def public(field, value):
+    if field.degree == 1:
+        return int(value)
+    digits = [int(each) for each in sage_field(field)(value).polynomial().padded_list(field.degree)]
+    return sum(bit << at for at, bit in enumerate(digits)) if field.p == 2 else tuple(digits)
+
+
+@cache
+def _model(form, over, *coefficients):
     """A Sage curve, and the maps to it and from it. An infinite coordinate is None."""
-    field = sage().GF(p, proof=False)
-    first, second = map(field, coefficients)
+    field = sage_field(over)
+    first, second = (element(over, each) for each in coefficients)
     if form == "Weierstrass":
-        curve = sage().EllipticCurve(field, [first, second])
+        invariants = [1, first, 0, 0, second] if over.p == 2 else [first, second]
+        curve = sage().EllipticCurve(field, invariants)
         return curve, curve, lambda point: point.xy()
     unit = first if form == "Edwards" else field(1)
     a, b = first, second
@@ -22,8 +46,7 @@ def _model(form, p, *coefficients):
         a, b = 2 * (a + d) / (a - d), 4 / (a - d)
     curve = sage().EllipticCurve(field, [0, a * b, 0, b * b, 0])
 
-    def into(x, y):
-        u, v = field(x), field(y)
+    def into(u, v):
         if form != "Montgomery":
             x, y = u / unit, v / unit
             u = (1 + y) / (1 - y)
@@ -41,12 +64,14 @@ def _model(form, p, *coefficients):
 
 
 def _model_of(curve):
-    return _model(curve.form, curve.field.p, *curve.parameters.values())
+    return _model(curve.form, curve.field, *curve.parameters.values())
 
 
 def sage_point(point):
     model, into, _ = _model_of(point.curve)
-    return model(0) if point.is_identity else into(point.x, point.y)
+    if point.is_identity:
+        return model(0)
+    return into(*(element(point.curve.field, each) for each in (point.x, point.y)))
 
 
 def answer(curve, point):
@@ -54,7 +79,9 @@ def answer(curve, point):
     if point.is_zero():
         return IDENTITY
     x, y = _model_of(curve)[2](point)
-    return "at infinity" if x is None or y is None else (int(x), int(y))
+    if x is None or y is None:
+        return "at infinity"
+    return public(curve.field, x), public(curve.field, y)
 
 
 def observed(point):

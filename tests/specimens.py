@@ -24,6 +24,10 @@ TINY = {
     "edwards, d a square": {"p": 37, "a": -1, "d": 1},
     "edwards, a no square": {"p": 43, "a": 2, "d": 3},
     "edwards, plain": {"p": 43, "c": 2, "d": 5},
+    "binary": {"p": 2, "modulus": "x^5+x^2+1", "a": 1, "b": 1},
+    "binary, even degree": {"p": 2, "modulus": "x^4+x+1", "a": 0, "b": 9},
+    "gls": {"p": 7, "modulus": "x^2+1", "a": (1, 1), "b": (3, 1)},
+    "quadratic, edwards": {"p": 5, "modulus": "x^2+x+2", "a": (0, 1), "d": (1, 1)},
 }
 
 
@@ -59,3 +63,23 @@ def _equations(j, form, p):
         return [{"a": a, "b": 3, "form": form} for a in roots]
     # Where j = 1728, a = 0 would give the special case d = -a.
     return [{"a": a + 2, "d": a - 2} for a in roots if a]
+
+
+@cache
+def gls_curve(form, bits):
+    """The first twist over GF(p^2), for p below 2^bits, whose map has a large subgroup."""
+    p = 1 << bits
+    while True:
+        p = prime_below(p - 1)
+        exact = sage().GF((p, 2), "t")
+        field, mu = ecfast.field(p, list(map(int, exact.modulus()))), exact.gen()
+        shapes = {
+            "Weierstrass": {"a": -3 * mu**2, "b": 5 * mu**3},
+            "Edwards": {"a": -mu, "d": 3 * mu},
+            "j0": {"a": 0 * mu, "b": mu},
+        }
+        keywords = {name: tuple(map(int, each.list())) for name, each in shapes[form].items()}
+        curve = ecfast.curve(field=field, **keywords)
+        phi = curve.endomorphism
+        if phi and phi.kind == "gls" and curve.cofactor <= 4 and bool(phi.second) == (form == "j0"):
+            return curve

@@ -9,5 +9,7 @@ from pathlib import Path
 
 project = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text("utf-8"))
 groups = [project["build-system"]["requires"], project["project"]["dependencies"]]
-for group in [*groups, *project["project"]["optional-dependencies"].values()]:
+# JupyterLab is large, so `make notebook` installs it.
+extras = project["project"]["optional-dependencies"] | {"notebook": []}
+for group in [*groups, *extras.values()]:
     print(*group, sep="\n")

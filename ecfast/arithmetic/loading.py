@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,9 @@ from ecfast.model.binary import exponents
 from ecfast.model.curve import Claims, Labels
 from ecfast.model.equation import Affine, Equation
 from ecfast.model.forms import form_named, make_equation, make_field
+
+# Catalogue curves keep their kernels, however many other curves are loaded.
+_catalogued = cache(shared_curve)
 
 _GROUP_KEYWORDS = ("order", "cofactor", "generator", "beta", "lambda_")
 _EQUATION_KEYWORDS = ("p", "modulus", "field", "form", "a", "b", "c", "d")
@@ -54,9 +58,9 @@ def curve(source: Any = None, *, name: str | None = None, **keywords: Any) -> Cu
     """A curve from the catalogue, a file, a std-curves entry, a Sage curve or its coefficients.
 
     `name` picks one entry of several, or names a curve that has no name yet. The keywords are
-    p (and a modulus, as for `field`) or a field; a and b (Weierstrass, or form="Montgomery"), a and d (twisted Edwards) or c and d
-    (Edwards); and, optionally, order, cofactor, generator, beta and lambda_. Every claim is
-    checked. A missing order is counted by Sage.
+    p (and a modulus, as for `field`) or a field; a and b (Weierstrass, or form="Montgomery"),
+    a and d (twisted Edwards) or c and d (Edwards); and, optionally, order, cofactor, generator,
+    beta and lambda_. Every claim is checked. A missing order is counted by Sage.
     """
     for keyword in keywords:
         require_choice(keyword, _EQUATION_KEYWORDS + _GROUP_KEYWORDS, "a keyword")
@@ -74,7 +78,7 @@ def curve(source: Any = None, *, name: str | None = None, **keywords: Any) -> Cu
     if isinstance(source, Curve) or (isinstance(source, str) and catalogue.lookup(source)):
         if name is not None:
             raise InvalidValueError("a name picks one curve of a file, and does not apply here")
-        return source if isinstance(source, Curve) else shared_curve(catalogue.lookup(source))
+        return source if isinstance(source, Curve) else _catalogued(catalogue.lookup(source))
     if not isinstance(source, str | os.PathLike):
         raise InvalidTypeError(
             "a curve is a name, a path, a std-curves entry or a Sage curve, "

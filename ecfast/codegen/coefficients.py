@@ -62,7 +62,7 @@ class Coefficients(Generic[Limb]):
         field = self.plan.field
         if not isinstance(field, ExtensionField):
             assert isinstance(action, Scale)
-            rows = [(action.constant,)]
+            rows: list[tuple[int, ...]] = [(action.constant,)]
         elif isinstance(action, Scale):
             rows = [(action.constant * each).raw for each in field.frobenius_images(0)]
         else:
@@ -82,7 +82,7 @@ class Coefficients(Generic[Limb]):
         columns: list[list[Part[Limb]]] = [[] for _ in elements[0]]
         for term in total.terms:
             factors = [elements[factor] for factor in term.factors]
-            parts = (
+            parts: list[list[Part[Limb]]] = (
                 self._product(*factors)
                 if len(factors) == 2
                 else [[(1, (each,))] for each in factors[0]]

@@ -16,7 +16,7 @@ class Emitter(Protocol):
     input_bits: int
 
     def prelude(self) -> str:
-        """The type `limb`, then `pack` (a coefficient to its least residue in words) and `unpack`."""
+        """The type `limb`, then `pack` (a coefficient to its least residue) and `unpack`."""
 
     def body(self, schedule: Schedule) -> str:
         """Branch-free statements that run the steps on the blocks b0, b1, ...

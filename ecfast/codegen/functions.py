@@ -35,7 +35,7 @@ class Functions:
         return f"/* {program.counts} */\n" + c_function(operation_head(name), body)
 
     def product_by(self, constant: int) -> str:
-        """The name of a function that multiplies by a constant, and reduces whatever it is given."""
+        """A function that multiplies by a constant, and reduces whatever it is given."""
         return self._function(Scale(constant, small=False), 1)
 
     def _constant(self, name: str, value: Value) -> str:

@@ -54,7 +54,7 @@ def _endomorphism(model: Model, phi: Endomorphism) -> dict[str, Value]:
 
 
 def _edwards_gls(curve: Description, constants: dict[str, Value]) -> dict[str, Value]:
-    """The c for which the GLS map is (c x^p, y^p), if there is one. The generator gives its sign."""
+    """The c for which the GLS map is (c x^p, y^p), if any. The generator gives its sign."""
     equation, field, phi = curve.equation, curve.equation.field, curve.endomorphism
     if not (phi and phi.kind == "gls" and isinstance(field, ExtensionField)):
         return {}

@@ -76,7 +76,7 @@ def convert(point: Any, system: type, a: Value) -> Any:
             if isinstance(point, Projective)
             else rescale(Affine(x, y), inverse)
         )
-        return Marked(*affine, _unless_zero(z, z.constant(1)))
+        return Marked(affine[0], affine[1], _unless_zero(z, z.constant(1)))
     if isinstance(point, Projective):
         return convert(Jacobian(x * z, y * (z * z), z), system, a)
     zz, zzz = _powers(point)

@@ -129,7 +129,7 @@ class ExtensionField(ResidueField):
             if error ** (1 << remaining) != 1:
                 root, error = root * unity, error * unity * unity
             unity = unity * unity
-        return min(root, -root, key=self.number)
+        return self.reduce(min(root, -root, key=self.number))
 
     @cached_property
     def unity(self) -> Residue:

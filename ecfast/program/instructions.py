@@ -70,8 +70,8 @@ class Program:
 
     @cached_property
     def counts(self) -> Counts:
-        charged = (_CHARGES.get(instruction.op) for instruction in self.instructions)
-        return Counts(**Counter(filter(None, charged)))
+        tally = Counter(_CHARGES.get(instruction.op) for instruction in self.instructions)
+        return Counts(M=tally["M"], S=tally["S"], A=tally["A"], I=tally["I"], C=tally["C"])
 
     @cached_property
     def registers(self) -> int:

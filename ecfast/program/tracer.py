@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 def is_small(constant: Value) -> bool:
     """For an int, a bit vector, or each coefficient of an extension field's element."""
-    raw = getattr(constant, "raw", constant)
+    raw: Any = getattr(constant, "raw", constant)
     parts = map(constant.field.prime.signed, raw) if isinstance(raw, tuple) else [raw]
     return all(abs(part) < SMALL_CONSTANT for part in parts)
 

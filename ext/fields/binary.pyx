@@ -138,16 +138,20 @@ cdef class BinaryArithmetic(Arithmetic):
             target[i] ^= source[i]
 
     cdef void shift_left(self, Out pieces, int count, int times, Counter counter) noexcept nogil:
+        cdef uint64_t carry
         for _ in range(times):
             self.count(counter, count)
             for i in range(count - 1, -1, -1):
-                pieces[i] = pieces[i] << 1 & self.word_mask | (pieces[i - 1] >> (self.w - 1) if i else 0)
+                carry = pieces[i - 1] >> (self.w - 1) if i else 0
+                pieces[i] = pieces[i] << 1 & self.word_mask | carry
 
     cdef void shift_right(self, Out pieces, int count, int times) noexcept nogil:
+        cdef uint64_t carry
         for _ in range(times):
             self.count(REDUCTION_SHIFTS, count)
             for i in range(count):
-                pieces[i] = pieces[i] >> 1 | (pieces[i + 1] & 1 if i + 1 < count else 0) << (self.w - 1)
+                carry = pieces[i + 1] & 1 if i + 1 < count else 0
+                pieces[i] = pieces[i] >> 1 | carry << (self.w - 1)
 
     cdef void comb_vartime(self, Out product, In a, Out b) noexcept nogil:
         """The paper's: one bit of every word of b between shifts, so only w - 1 shifts."""
@@ -211,7 +215,8 @@ cdef class BinaryArithmetic(Arithmetic):
         for i in range(2 * self.s - 1, self.s - 2, -1):
             word = pieces[i] if i >= self.s else self.take_top(pieces)
             for term in range(self.term_count):
-                words, bits = (self.n - self.terms[term]) // self.w, (self.n - self.terms[term]) % self.w
+                words = (self.n - self.terms[term]) // self.w
+                bits = (self.n - self.terms[term]) % self.w
                 down = up = word
                 self.shift_right(&down, 1, bits)
                 if i >= words:

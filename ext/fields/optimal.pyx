@@ -60,7 +60,8 @@ cdef class OptimalArithmetic(Arithmetic):
         self.multiplication = MULTIPLICATION_NAMES[multiplication]
         self.reduction = REDUCTION_NAMES[reduction]
         limit = 1 << <object>128
-        self.reciprocal = <wide><uint64_t>(limit // p >> 64) << 64 | <uint64_t>(limit // p % 2**<object>64)
+        high, low = divmod(limit // p, 1 << <object>64)
+        self.reciprocal = <wide><uint64_t>high << 64 | <uint64_t>low
         # IM adds up three products, whatever the degree.
         column = max(degree, 3) * p * p
         self.holds_column = column < limit
@@ -134,7 +135,9 @@ cdef class OptimalArithmetic(Arithmetic):
         cdef wide middle[MAX_WORDS]
         cdef int half = (count + 1) // 2, rest = count - half
         if count == 1:
-            out[0] = self.times(a[0], b[0]) if self.holds_sums else self.reduce(self.times(a[0], b[0]))
+            out[0] = self.times(a[0], b[0])
+            if not self.holds_sums:
+                out[0] = self.reduce(out[0])
             return
         for i in range(half):
             sums[0][i] = <uint64_t>self.plus(a[i], a[half + i] if i < rest else 0)
@@ -237,9 +240,11 @@ cdef class OptimalArithmetic(Arithmetic):
             gap, scale, high, low = f_degree - g_degree, g[g_degree], f[f_degree], 0
             if gap:
                 low = self.reduce(
-                    self.product(scale, f[f_degree - 1]) + self.product(self.p - high, g[g_degree - 1])
+                    self.product(scale, f[f_degree - 1])
+                    + self.product(self.p - high, g[g_degree - 1])
                 )
-                scale, high = self.reduce(self.times(scale, scale)), self.reduce(self.times(high, scale))
+                high = self.reduce(self.times(high, scale))
+                scale = self.reduce(self.times(scale, scale))
             top = f_degree - 1 - (gap > 0)
             self.cancel(f, g, g_degree, top, gap, scale, high, low)
             self.cancel(b, c, degree_of(c, m - 1), m - g_degree, gap, scale, high, low)

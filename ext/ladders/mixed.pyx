@@ -61,7 +61,8 @@ cdef class MixedWindow(Ladder):
             invert_all(ops, values, products, known + doubles)
             for i in range(known):
                 call4(
-                    &self.add_with, row + (known + i) * size, row + i * size, step, values + i * element
+                    &self.add_with, row + (known + i) * size, row + i * size, step,
+                    values + i * element,
                 )
             if doubles:
                 call3(&self.double_with, step, step, values + known * element)

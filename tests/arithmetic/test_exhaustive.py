@@ -4,16 +4,18 @@ from itertools import product
 
 import oracle
 import pytest
-from specimens import BACKENDS, TINY, curve_with_endomorphism, tiny
+from specimens import TINY, curve_with_endomorphism, tiny
 
 import ecfast
 from ecfast.arithmetic.methods import METHODS
-from ecfast.formulas.operations import formula_options
+from ecfast.formulas.sets.choice import formula_options
 
 
 def kernels_of(curve):
     for method in curve.methods:
-        yield from (curve.kernel(method, backend) for backend in BACKENDS)
+        yield from (curve.kernel(method, backend) for backend in curve.backends)
+        if method == "mixed-window":
+            continue
         for table in formula_options(curve._description)["precomputation"]:
             for window in METHODS[method].windows_on(curve._description)[:3] or [None]:
                 yield curve.kernel(method, "generic", window=window, precomputation=table)

@@ -11,7 +11,7 @@ from specimens import BACKENDS, curve_with_endomorphism
 import ecfast
 from ecfast.arithmetic.methods import METHODS
 from ecfast.arithmetic.samples import edge_scalars
-from ecfast.formulas.operations import formula_options
+from ecfast.formulas.sets.choice import formula_options
 
 
 def check(kernels, scalars, point):
@@ -21,7 +21,8 @@ def check(kernels, scalars, point):
             assert oracle.observed(kernel.mul(k, point)) == expected, (kernel, kernel.options, k)
 
 
-def every_kernel(curve, backends=BACKENDS, **options):
+def every_kernel(curve, backends=None, **options):
+    backends = backends or curve.backends
     return [curve.kernel(method, each, **options) for method in curve.methods for each in backends]
 
 

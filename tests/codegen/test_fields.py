@@ -11,7 +11,7 @@ import ecfast
 from ecfast.arithmetic.samples import edge_elements
 from ecfast.codegen.plan import make_plan
 from ecfast.codegen.source import Recipe, generate
-from ecfast.formulas.operations import point_formulas
+from ecfast.formulas.sets.choice import point_formulas
 from ecfast.model.field import PrimeField
 from ecfast.native import blocks
 from ecfast.program.evaluation import evaluate
@@ -43,7 +43,7 @@ def test_fields_agree_with_sage(name, backend):
 def test_the_largest_field(backend):
     field = ecfast.field(2**2048 - 1557)
     kernel, exact = field.kernel(backend), field.to_sage()
-    numbers = edge_elements(field.p, 2048, random.Random(0))
+    numbers = edge_elements(field._field, 2048, random.Random(0))
     for a, b in zip(numbers, reversed(numbers), strict=True):
         assert kernel.mul_sub(a, b, a) == exact(a) * b - a
         assert kernel.sqr(a) == exact(a) ** 2
@@ -110,15 +110,15 @@ def test_the_rare_second_carry(name, backend):
 @pytest.mark.parametrize("name", ["secp256k1", "ted256glv", "Curve25519", "brainpoolP256r1"])
 def test_point_operations_take_unreduced_edge_values(name, backend):
     kernel, source = ecfast.curve(name).kernel(backend=backend), random.Random(4)
-    p, table = kernel.curve.field.p, kernel._table
-    numbers = edge_elements(p, table.input_bits, source)
+    field, table = kernel.curve.field._field, kernel._table
+    numbers = edge_elements(field, table.input_bits, source)
     for operation, program in kernel._recipe.programs.items():
         for _ in range(40):
             inputs = [
                 source.choices((0, 1) if block.is_flag else numbers, k=len(block.values))
                 for block in program.inputs
             ]
-            assert blocks.run(table, operation, program, inputs) == evaluate(program, p, inputs)
+            assert blocks.run(table, operation, program, inputs) == evaluate(program, field, inputs)
 
 
 def test_the_papers_field_has_six_words_of_29_bits():

@@ -53,7 +53,8 @@ def test_one_entry_of_several(tmp_path):
     ("change", "cause"),
     [
         ({"ecfast": {"format": 2}}, "format 2"),
-        ({"field": {"type": "Binary"}}, "only prime fields"),
+        ({"field": {"type": "Binary"}}, "field.poly must be a list"),
+        ({"field": {"type": "Binary", "basis": "normal"}}, "normal bases are unsupported"),
         ({"field": 7}, "field must be a JSON object"),
         ({"field": {}}, "field.p is missing"),
         ({"params": {"a": {"raw": "0"}}}, "params.b is missing"),
@@ -95,11 +96,9 @@ def test_entries_are_valid_under_the_schema(std_curves):
 
 
 @pytest.mark.parametrize("file", ["secg", "brainpool", "oakley", "other"])
-def test_real_prime_curves_load_and_multiply(file, std_curves):
+def test_real_curves_load_and_multiply(file, std_curves):
     path, refused = std_curves / f"{file}.json", []
     for entry in json.loads(path.read_bytes())["curves"]:
-        if entry["field"]["type"] != "Prime":
-            continue
         try:
             curve = ecfast.curve(path, name=entry["name"])
         except ecfast.InvalidValueError:
@@ -108,4 +107,4 @@ def test_real_prime_curves_load_and_multiply(file, std_curves):
         k = curve.order // 3
         result = curve.kernel(backend="generic").mul(k, curve.generator)
         assert oracle.observed(result) == oracle.product(k, curve.generator), entry["name"]
-    assert refused == {"other": ["ssc-192"]}.get(file, [])
+    assert sorted(refused) == {"other": ["FourQ", "ssc-192"]}.get(file, [])

@@ -1,7 +1,8 @@
 import pytest
 
 import ecfast
-from ecfast.formulas.operations import point_formulas, programs
+from ecfast.formulas.operations import programs
+from ecfast.formulas.sets.choice import point_formulas
 
 
 @pytest.mark.parametrize(

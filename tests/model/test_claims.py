@@ -78,4 +78,4 @@ def test_catalogue_orders_are_sages(name):
     curve = ecfast.curve(name)
     assert sage().pari(curve.order).isprime()
     assert (curve.order * curve.generator.to_sage()).is_zero()
-    assert (curve.field.p + 1 - curve.order * curve.cofactor) ** 2 <= 4 * curve.field.p
+    assert (curve.field.order + 1 - curve.order * curve.cofactor) ** 2 <= 4 * curve.field.order

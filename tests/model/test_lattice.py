@@ -4,8 +4,8 @@ import pytest
 
 import ecfast
 from ecfast.exact.session import sage
+from ecfast.model.field import PrimeField
 from ecfast.model.lattice import plane_lattice
-from ecfast.model.primes import quadratic_roots
 
 GLV = [name for name in ecfast.curves() if ecfast.curve(name).endomorphism]
 
@@ -24,7 +24,7 @@ def test_basis_is_as_short_as_paris(name):
 @pytest.mark.parametrize(("r", "s"), [(1, 1), (0, 1), (-1, 2)])
 def test_shortest_vector_by_enumeration(r, s):
     for n in map(int, sage().prime_range(11, 400)):
-        for root in quadratic_roots(r, s, n):
+        for root in PrimeField(n).quadratic_roots(r, s):
             vectors = product(range(-21, 22), repeat=2)
             least = min(
                 max(abs(x), abs(y)) for x, y in vectors if (x or y) and (x + y * root) % n == 0

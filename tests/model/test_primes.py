@@ -3,7 +3,8 @@ from hypothesis import strategies as st
 from specimens import prime_below
 
 from ecfast.exact.session import sage
-from ecfast.model.primes import is_probable_prime, jacobi, quadratic_roots, square_root
+from ecfast.model.field import PrimeField
+from ecfast.model.primes import is_probable_prime, jacobi, square_root
 
 # Strong pseudoprimes to base 2 and to the first twelve bases, strong Lucas ones, and squares.
 LIARS = [2047, 3215031751, 318665857834031151167461, 5459, 5777, 10877, 1093**2, 3511**2]
@@ -30,4 +31,4 @@ def test_square_root(a, p):
 def test_quadratic_roots(coefficients, p):
     r, s = coefficients
     roots = sage().GF(p)["x"]([s, r, 1]).roots(multiplicities=False)
-    assert quadratic_roots(r, s, p) == tuple(sorted(map(int, roots)))
+    assert PrimeField(p).quadratic_roots(r, s) == tuple(sorted(map(int, roots)))

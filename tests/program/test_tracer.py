@@ -2,6 +2,7 @@ import pytest
 
 from ecfast import Counts, EcfastError
 from ecfast.formulas import jacobian
+from ecfast.model.field import PrimeField
 from ecfast.program.evaluation import evaluate
 from ecfast.program.merging import schedule
 from ecfast.program.tracer import Element, formula
@@ -19,7 +20,7 @@ def test_a_formula_is_counted_without_its_dead_code():
 
 def test_a_program_evaluates_to_its_formula():
     expected = ((9 + 8) * 51 * 4 - 5 * 34 + 4 * 2**40) % 101
-    assert evaluate(mixture.trace(big=2**40), 101, [[3], [4]]) == [[expected]]
+    assert evaluate(mixture.trace(big=2**40), PrimeField(101), [[3], [4]]) == [[expected]]
 
 
 @pytest.mark.parametrize("test", [bool, lambda a: a == a, lambda a: bool(a.is_zero())])

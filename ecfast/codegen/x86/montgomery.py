@@ -19,7 +19,7 @@ class Montgomery:
         self.headroom = [0] if plan.prime.bits % 64 == 0 else []
 
     def evaluate(self, total: Sum, operands: Sequence[Number]) -> list[Word]:
-        """A sum such as ab - cd is reduced once; every other term is added with its own correction."""
+        """A sum such as ab - cd is reduced once; any other term has its own correction."""
         products = [
             (term.coefficient, self._products.of(*(operands[i] for i in term.factors)))
             for term in sorted(total.products, key=lambda term: term.coefficient)
