@@ -1,33 +1,46 @@
 """Audits a curve."""
 
+from collections.abc import Callable
 from numbers import Real
 from typing import Any
 
 import ecfast
-from curvesearch.criteria import attacks, structure
+from curvesearch.criteria import attacks, structure, support
 from curvesearch.criteria.context import Context, Finding
 from curvesearch.security import level_of
-from ecfast.errors import InvalidValueError
+from ecfast.errors import InvalidValueError, require_choice
+from ecfast.report.progress import progress
 from ecfast.report.table import Table
 
 DEFAULT_SECONDS = 10.0
 _MAX_SECONDS = 10**8
 
-_CRITERIA = (
+_SHARED = (
     structure.field,
     structure.order,
+    structure.group_order,
+    structure.generator,
     structure.cofactor,
     attacks.anomalous,
     attacks.embedding_degree,
     attacks.rho,
     attacks.twist,
+    attacks.subfield,
     attacks.index_calculus,
+    attacks.weil_descent,
     structure.discriminant,
 )
+_SUPPORT = (support.ladder, support.completeness, support.elligator)
+# Each profile's criteria: those that it requires, and those that it only reports.
+PROFILES: dict[str, tuple[tuple[Callable[[Context], Finding], ...], ...]] = {
+    "default": (_SHARED, _SUPPORT),
+    "safecurves": (_SHARED + _SUPPORT, ()),
+    "brainpool": ((*_SHARED, structure.class_number, structure.technical), _SUPPORT),
+}
 
 
 class Audit(dict[str, Any]):
-    """{"curve": name, "criteria": {name: {"verdict": ..., "reason": ..., figures}}}."""
+    """{"curve", "profile", "criteria": {name: {"verdict", "reason", and its figures}}}."""
 
     @property
     def criteria(self) -> dict[str, Finding]:
@@ -56,15 +69,34 @@ def checked_seconds(time_limit: Any) -> float:
 
 def audit(
     curve: Any,
+    profile: str = "default",
     *,
     security: int | None = None,
     strict: bool = False,
+    chains: bool = False,
     time_limit: float = DEFAULT_SECONDS,
 ) -> Audit:
     """A verdict for each criterion: "pass", "warn", "fail" or "unverified".
 
-    `time_limit` is the seconds for each factorisation; what it leaves open is "unverified".
+    The profile is "default", "safecurves" or "brainpool". `chains` requires the level of random
+    addition chains too. `time_limit` is the seconds for each factorisation; what it leaves open
+    is "unverified".
     """
+    require_choice(profile := str(profile).lower(), PROFILES, "the profile")
+    level, seconds = level_of(security, strict), checked_seconds(time_limit)
     loaded = ecfast.curve(curve)
-    context = Context(loaded._description, level_of(security, strict), checked_seconds(time_limit))
-    return Audit(curve=loaded.name, criteria={each.__name__: each(context) for each in _CRITERIA})
+    context = Context(loaded._description, level, seconds, profile)
+    required, reported = PROFILES[profile]
+    if chains:
+        required += (attacks.chains,)
+    elif loaded.endomorphism and loaded.chain_methods:
+        reported += (attacks.chains,)
+    criteria = {}
+    with progress() as show:
+        for criterion in required + reported:
+            show(f"auditing: {criterion.__name__.replace('_', ' ')}")
+            result = criteria[criterion.__name__] = criterion(context)
+            if criterion in reported:
+                note = " (not required)" * (result["verdict"] == "fail")
+                result |= {"verdict": "pass", "required": False, "reason": result["reason"] + note}
+    return Audit(curve=loaded.name, profile=profile, criteria=criteria)

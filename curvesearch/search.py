@@ -1,152 +1,189 @@
-"""Searches, in a fixed order: bits, then c in 2^bits - c, then the coefficient by size."""
+"""Runs a search: its units are merged in their fixed order, whichever process did them."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+import os
+from collections import Counter, deque
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import ecfast
-from curvesearch.families import j0
-from curvesearch.families.primes import pseudo_mersenne_primes
-from curvesearch.security import WEAK_EMBEDDING_DEGREE, Level, embedding_degree, level_of, rho_bits
+from curvesearch import checkpoint as checkpoints
+from curvesearch.pace import Pace, things_tried
+from curvesearch.plan import Plan
+from curvesearch.planning import plan_search
+from curvesearch.units import Step, Unit, scan, units
+from curvesearch.workers import ClusterPool, LocalPool, Pool, result_of
 from ecfast.arithmetic.curve import from_claims
-from ecfast.errors import InvalidValueError, as_positive, require_choice
-from ecfast.exact.numbers import prove_prime
-from ecfast.exact.session import sage
-from ecfast.formats.numbers import parse_number
-from ecfast.model import limits
-from ecfast.model.curve import Claims, Labels
+from ecfast.errors import InvalidTypeError, InvalidValueError, as_positive
+from ecfast.exact.session import hear_interrupts
+from ecfast.formats.stdcurves import read_entry
+from ecfast.model.curve import Claims
+from ecfast.report.progress import Show, progress
 
-FAMILIES = {"j0": j0}
-DEFAULT_MAX_C = (1 << 20) - 1
-_LEAST_BITS = 3
+# For each worker: the units under way, and those that may wait behind a slow one.
+_IN_FLIGHT, _WINDOW = 2, 64
+_MAX_JOBS = 1024
 
 
-@dataclass
-class Search:
-    """Iterate over it for the curves. It counts what it passes over on the way."""
+class Search(Iterator[ecfast.Curve]):
+    """An iterator of curves, with `tried`, `found` and the counter `rejected` so far."""
 
-    family: str
-    sizes: range
-    max_c: int
-    only_prime: int | None = None
-    level: Level | None = None
-    on_prime: Callable[["Search", int], None] | None = None
-    primes: int = 0
-    rejected: Counter[str] = field(default_factory=Counter)
+    def __init__(
+        self,
+        plan: Plan,
+        *,
+        count: int | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+    ) -> None:
+        if jobs is not None and scheduler is not None:
+            raise InvalidValueError("jobs does not apply with a scheduler: its workers decide")
+        if not isinstance(checkpoint, str | os.PathLike | None):
+            raise InvalidTypeError("the checkpoint must be a path")
+        self._jobs = 1 if jobs is None else as_positive(jobs, "jobs")
+        if self._jobs > _MAX_JOBS:
+            raise InvalidValueError(f"jobs is past the limit of {_MAX_JOBS}")
+        self._plan, self._scheduler = plan, scheduler
+        self._count = None if count is None else as_positive(count, "count")
+        self._path = None if checkpoint is None else Path(checkpoint)
+        self._state = checkpoints.load(self._path, plan) if self._path else checkpoints.State()
+        self._show: Show = lambda _: None
+        self._classes: set[tuple[Any, ...]] = set()
+        self._pace = Pace(plan, self._state, self._count)
+        self._hits, self.found = self._run(), 0
 
-    def __iter__(self) -> Iterator[ecfast.Curve]:
-        family = FAMILIES[self.family]
-        for p in self._primes():
-            self.primes += 1
-            if self.on_prime:
-                self.on_prime(self, p)
-            earlier = 0
-            for claims in family.candidates(p, self.rejected):
-                if reason := self._objection(claims):
-                    self.rejected[reason] += 1
-                else:
-                    earlier += 1
-                    yield from_claims(replace(claims, labels=self._labels(claims, earlier)))
+    @property
+    def tried(self) -> int:
+        """Primes, or in a family that counts points, sizes of coefficient."""
+        return self._state.tried
 
-    def _primes(self) -> Iterator[int]:
-        if self.only_prime:
-            yield self.only_prime
-            return
-        family = FAMILIES[self.family]
-        for bits in self.sizes:
-            if self._reaches_level((1 << bits) + (4 << bits // 2)):
-                yield from pseudo_mersenne_primes(bits, self.max_c, *family.CONGRUENCE)
+    @property
+    def rejected(self) -> Counter[str]:
+        """The curves passed over, by reason."""
+        return +self._state.rejected
 
-    def _reaches_level(self, order: int) -> bool:
-        rho = rho_bits(order, FAMILIES[self.family].AUTOMORPHISMS)
-        return self.level is None or rho >= self.level.least_rho
-
-    def _objection(self, claims: Claims) -> str | None:
-        p, order = claims.equation.field.p, claims.order or 0
-        if order == p:
-            return "anomalous"
-        if embedding_degree(p, order, WEAK_EMBEDDING_DEGREE):
-            return "small embedding degree"
-        if not self._reaches_level(order):
-            return "below the security level"
-        return None if prove_prime(p) and prove_prime(order) else "failed a primality proof"
-
-    def _labels(self, claims: Claims, position: int) -> Labels:
-        """The replay command ends on this curve, whichever search found it."""
-        equation = claims.equation.model
-        prime = str(equation.field).replace(" ", "")
-        short = prime.removeprefix("2^") if "^" in prime else f"p{prime[:12]}"
-        return Labels(
-            name=f"{self.family}-{short}-b{equation.field.signed(equation.b)}",
-            desc=f"{equation} over {equation.field}, of proved prime order.",
-            category="curvesearch",
-            replay=f"curvesearch find --family {self.family} --field {prime}"
-            + f" --count {position}" * (position > 1),
+    @property
+    def summary(self) -> str:
+        reasons = ", ".join(f"{times} {reason}" for reason, times in sorted(self.rejected.items()))
+        return (
+            f"{self.tried} {things_tried(self._plan)} tried; curves rejected: {reasons or 'none'}"
         )
 
+    def __next__(self) -> ecfast.Curve:
+        hear_interrupts()
+        with progress() as self._show:
+            claims = next(self._hits)
+        self.found += 1
+        if self.found == self._count:
+            self.close()
+        return from_claims(claims)
 
-def _sizes(bits: Any) -> range:
-    """From 256, "160..176", (160, 176) or a range."""
-    if isinstance(bits, range):
-        sizes = bits
-    else:
-        ends = bits.split("..") if isinstance(bits, str) else bits
-        ends = ends if isinstance(ends, list | tuple) else [ends]
-        if len(ends) not in (1, 2):
-            raise InvalidValueError("bits must be one size, or a range like 160..176")
-        sizes = range(parse_number(ends[0], "bits"), parse_number(ends[-1], "bits") + 1)
-    if not sizes or sizes.step < 0:
-        raise InvalidValueError("the range of bits must go from smaller to larger")
-    if sizes[-1] > limits.FIELD_BITS:
-        raise InvalidValueError(f"bits is past the limit of {limits.FIELD_BITS}")
-    if sizes[0] < _LEAST_BITS:
-        raise InvalidValueError(f"bits must be at least {_LEAST_BITS}")
-    return sizes
+    def close(self) -> None:
+        """Stop the workers and free the checkpoint."""
+        self._hits.close()
+
+    def _run(self) -> Generator[Claims, None, None]:
+        with ExitStack() as stack:
+            if self._path:
+                stack.enter_context(checkpoints.locked(self._path))
+                self._state = checkpoints.load(self._path, self._plan)
+                self._save()
+            state = self._state
+            yield from filter(self._is_new, map(read_entry, state.hits))
+            self._pace = Pace(self._plan, state, self._count)
+            for unit, step in stack.enter_context(closing(self._steps())):
+                pairs = [(hit, read_entry(hit)) for hit in step.hits]
+                fresh = [(hit, claims) for hit, claims in pairs if self._is_new(claims)]
+                state.position, state.tried = (
+                    (unit.bits, unit.c, step.stop),
+                    state.tried + step.tried,
+                )
+                state.rejected.update(step.rejected)
+                state.rejected["isomorphic to an earlier curve"] += len(pairs) - len(fresh)
+                if self._path:
+                    state.hits += [hit for hit, _ in fresh]
+                    self._save()
+                self._show(self._pace.status(self.found))
+                yield from (claims for _, claims in fresh)
+
+    def _is_new(self, claims: Claims) -> bool:
+        """On one field, j and the number of points fix an ordinary curve's class."""
+        model = claims.equation.model
+        key = (model.field, model.j_invariant, claims.order, claims.cofactor)
+        if self._classes and next(iter(self._classes))[0] != model.field:
+            self._classes.clear()
+        is_new = key not in self._classes
+        self._classes.add(key)
+        return is_new
+
+    def _save(self) -> None:
+        if self._path:
+            checkpoints.save(self._path, self._plan, self._state)
+
+    def _steps(self) -> Generator[tuple[Unit, Step], None, None]:
+        todo = units(self._plan, self._state.position)
+        if self._scheduler is None and self._jobs == 1:
+            for unit in todo:
+                yield from self._finished(unit) or ((unit, step) for step in scan(self._plan, unit))
+            return
+        pool = LocalPool(self._jobs) if self._scheduler is None else ClusterPool(self._scheduler)
+        with closing(pool):
+            yield from self._in_parallel(todo, pool)
+
+    def _in_parallel(self, todo: Iterator[Unit], pool: Pool) -> Iterator[tuple[Unit, Step]]:
+        queue, ahead = deque[Unit](), self._state.ahead
+        running: dict[Any, Unit] = {}
+        while True:
+            size = pool.size
+            room = min(_IN_FLIGHT * size + 1 - len(running), _WINDOW * size + 1 - len(queue))
+            for unit in islice(todo, max(room, 0)):
+                queue.append(unit)
+                if unit not in ahead:
+                    running[pool.submit(self._plan, unit)] = unit
+            if not queue:
+                return
+            if queue[0] not in ahead:
+                pool.wait(running)
+                self._show(
+                    self._pace.status(self.found) if size else "waiting for a worker to join"
+                )
+            if done := [future for future in running if future.done()]:
+                ahead |= {running.pop(future): result_of(future) for future in done}
+                self._save()
+            if queue[0] in ahead:
+                yield from self._finished(queue.popleft()) or ()
+
+    def _finished(self, unit: Unit) -> Iterator[tuple[Unit, Step]] | None:
+        """The steps of a unit that is done. What is left of it stays in the checkpoint."""
+        ahead = self._state.ahead
+
+        def steps(rest: Unit) -> Iterator[tuple[Unit, Step]]:
+            while rest in ahead:
+                step, *later = ahead.pop(rest)
+                rest = rest._replace(start=step.stop)
+                if later:
+                    ahead[rest] = later
+                yield rest, step
+
+        return steps(unit) if ahead.get(unit) else None
 
 
-def plan_search(
+def find(
     family: str,
     *,
-    bits: Any = None,
-    max_c: int | str | None = None,
-    field: Any = None,
-    security: int | None = None,
-    strict: bool = False,
+    count: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    **options: Any,
 ) -> Search:
-    """Check the options, so that a bad search is refused before it starts."""
-    require_choice(family, FAMILIES, "the family")
-    level, (modulus, residue) = level_of(security, strict), FAMILIES[family].CONGRUENCE
-    if field is not None:
-        if bits is not None or max_c is not None:
-            raise InvalidValueError("bits and max-c do not apply when the field is fixed")
-        p = ecfast.field(ecfast.field(field).order).p
-        if p % modulus != residue:
-            raise InvalidValueError(
-                f"the family {family} needs a prime that is {residue} mod {modulus}"
-            )
-        search = Search(family, range(0), 0, p, level)
-    else:
-        if bits is None and level is None:
-            raise InvalidValueError("give the bits, the field or a security level")
-        if level and bits is None:
-            bits = level.field_bits(FAMILIES[family].AUTOMORPHISMS)
-        bound = (
-            DEFAULT_MAX_C if max_c is None else as_positive(parse_number(max_c, "max-c"), "max-c")
-        )
-        search = Search(family, _sizes(bits), bound, level=level)
-    sage()
-    return search
-
-
-def find(family: str, *, count: int | None = None, **options: Any) -> Iterator[ecfast.Curve]:
     """The curves of a family, smallest parameters first, one for each isomorphism class.
 
-    Keywords: bits (a size or a range), max_c, field, security, strict, and count as an upper
+    The keywords are the options of `curvesearch find`, with underscores; `count` is an upper
     limit. Anomalous curves and those of small embedding degree are passed over.
     """
-    for name in options:
-        require_choice(name, ("bits", "max_c", "field", "security", "strict", "count"), "an option")
-    limit = None if count is None else min(as_positive(count, "count"), 1 << 62)
-    return islice(plan_search(family, **options), limit)
+    plan = plan_search(family, **options)
+    return Search(plan, count=count, jobs=jobs, scheduler=scheduler, checkpoint=checkpoint)

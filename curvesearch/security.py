@@ -8,6 +8,7 @@ from ecfast.model import limits
 from ecfast.model.binary import BinaryField
 from ecfast.model.curve import Description
 from ecfast.model.extension import ExtensionField
+from ecfast.model.field import FiniteField, Value
 
 # Curve25519 is called 128-bit at a rho cost of 2^125.8.
 _LENIENCY = 3
@@ -26,13 +27,16 @@ def automorphisms(curve: Description) -> int:
         count = 4 if equation.b == 0 and field.size % 4 == 1 else 2
     if curve.endomorphism and curve.endomorphism.kind == "gls":
         return 2 * count
-    if not isinstance(field, BinaryField | ExtensionField):
-        return count
     # A curve defined over the subfield of degree d has a Frobenius map of order m/d.
-    subfields = (d for d in range(1, field.degree) if field.degree % d == 0)
-    coefficients = equation.a, equation.b
-    fixed = (d for d in subfields if all(field.frobenius(c, d) == c for c in coefficients))
-    return count * field.degree // next(fixed, field.degree)
+    return count * field.degree // subfield_degree(field, equation.j_invariant)
+
+
+def subfield_degree(field: FiniteField, value: Value) -> int:
+    """That of the least subfield that holds the value."""
+    if not isinstance(field, BinaryField | ExtensionField):
+        return 1
+    proper = (d for d in range(1, field.degree) if field.degree % d == 0)
+    return next((d for d in proper if field.frobenius(value, d) == value), field.degree)
 
 
 def rho_bits(prime_order: int, automorphism_count: int) -> float:
@@ -60,12 +64,8 @@ class Level:
     def least_rho(self) -> int:
         return self.bits if self.strict else self.bits - _LENIENCY
 
-    def field_bits(self, automorphism_count: int) -> int:
-        """Twice the level, or as much more as reaching it takes."""
-        bits = 2 * self.bits
-        while rho_bits(1 << bits, automorphism_count) < self.least_rho:
-            bits += 1
-        return bits
+    def is_reached(self, order: int, automorphism_count: int) -> bool:
+        return rho_bits(max(order, 1), automorphism_count) >= self.least_rho
 
 
 def level_of(security: int | None, strict: bool) -> Level | None:

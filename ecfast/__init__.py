@@ -7,6 +7,9 @@ from ecfast.arithmetic.kernel import Kernel
 from ecfast.arithmetic.loading import curve, curves, field
 from ecfast.arithmetic.point import Point
 from ecfast.arithmetic.rfc7748 import x448, x25519
+from ecfast.custom.efd import read_formula
+from ecfast.custom.formulas import Formula, Proof, formula
+from ecfast.custom.ladders import Group, Ladder, ladder
 from ecfast.errors import EcfastError, InvalidValueError, UnavailableError, VerificationError
 from ecfast.program.counts import Counts
 
@@ -18,9 +21,13 @@ __all__ = [
     "EcfastError",
     "Field",
     "FieldKernel",
+    "Formula",
+    "Group",
     "InvalidValueError",
     "Kernel",
+    "Ladder",
     "Point",
+    "Proof",
     "UnavailableError",
     "VerificationError",
     "cost",
@@ -28,6 +35,9 @@ __all__ = [
     "curves",
     "eac",
     "field",
+    "formula",
+    "ladder",
+    "read_formula",
     "x448",
     "x25519",
 ]

@@ -45,3 +45,9 @@ def require_choice(value: object, choices: Collection[object], what: str) -> Non
         raise InvalidValueError(
             f"{what} must be one of {', '.join(map(str, choices))}, not {value!r}"
         )
+
+
+def excerpt(value: object) -> str:
+    """Enough of a user's input for a message."""
+    text = str(value)
+    return repr(text if len(text) <= 40 else f"{text[:37]}...")

@@ -3,7 +3,7 @@ modules = [
   'ladders/base', 'ladders/tables', 'ladders/regular', 'ladders/sparse',
   'ladders/montgomery', 'ladders/chain', 'ladders/mixed',
   'fields/arithmetic', 'fields/prime', 'fields/quadratic', 'fields/optimal', 'fields/binary',
-  'fields/interpreter', 'fields/roots',
+  'fields/interpreter', 'fields/roots', 'fields/gmp', 'corrections',
 ]
 
 declarations = []

@@ -81,6 +81,12 @@ cdef class Splitter:
                     add_scaled(parts + i * words + row, constant, quotient[row], words - row)
                 constant += words
 
+    @property
+    def word_products(self):
+        """Those of one split."""
+        truncated = self.dimension * self.part_words * (self.part_words + 1) // 2
+        return self.rounds * self.dimension * (self.input_words * self.multiplier_words + truncated)
+
     def parts(self, bytes scalar not None):
         """The parts of a little-endian scalar, as ints."""
         cdef int size = 8 * self.part_words

@@ -89,15 +89,21 @@ cdef class NativeTable(Table):
 
 
 cdef struct Counter:
-    uint64_t calls
+    uint64_t calls, early_calls
+    bint *is_early
     const Operation *inner
 
 
 cdef void count_call(const void *context, void *a, void *b, void *c, void *d) noexcept nogil:
     cdef Counter *counter = <Counter *>context
     counter.calls += 1
+    counter.early_calls += counter.is_early[0]
     if counter.inner:
         call4(counter.inner, a, b, c, d)
+
+
+cdef void begin_loop(const void *context, void *a, void *b, void *c, void *d) noexcept nogil:
+    (<bint *>context)[0] = False
 
 
 cdef class TallyTable(Table):
@@ -109,15 +115,20 @@ cdef class TallyTable(Table):
 
     cdef Table inner
     cdef Counter *counters
+    # Set it before a multiplication; the ladder clears it as its main loop begins.
+    cdef public bint is_early
 
     def __cinit__(self, Table inner not None, *, bint dry=False):
         self.inner = inner
         self.lanes, self.input_bits = inner.lanes, inner.input_bits
-        self.declare(inner.numbers)
+        self.declare([*inner.numbers, "begin_loop"])
         self.counters = <Counter *>PyMem_Calloc(len(self.numbers), sizeof(Counter))
         if not self.counters:
             raise MemoryError
-        for i in range(len(self.numbers)):
+        self.operations[<int>self.numbers["begin_loop"]].function = begin_loop
+        self.operations[<int>self.numbers["begin_loop"]].context = &self.is_early
+        for i in range(len(self.numbers) - 1):
+            self.counters[i].is_early = &self.is_early
             self.counters[i].inner = NULL if dry else &inner.operations[i]
             self.operations[i] = inner.operations[i]
             self.operations[i].function = count_call
@@ -126,6 +137,10 @@ cdef class TallyTable(Table):
     def __dealloc__(self):
         PyMem_Free(self.counters)
 
+    def early_calls(self):
+        """Of the calls since the last take, those made before a main loop."""
+        return {name: self.counters[<int>at].early_calls for name, at in self.numbers.items()}
+
     def take(self):
         """The calls of each operation since the last take."""
         calls = {}
@@ -133,5 +148,5 @@ cdef class TallyTable(Table):
         for name, number in self.numbers.items():
             if self.counters[number].calls:
                 calls[name] = self.counters[number].calls
-                self.counters[number].calls = 0
+                self.counters[number].calls = self.counters[number].early_calls = 0
         return calls

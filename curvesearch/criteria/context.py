@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 from typing import Any, Literal
 
 from curvesearch.security import Level
@@ -25,6 +26,7 @@ class Context:
     level: Level | None
     # For each factorisation or primality proof.
     seconds: float
+    profile: str = "default"
 
     @property
     def group(self) -> Subgroup:
@@ -37,6 +39,18 @@ class Context:
     @cached_property
     def order_factors(self) -> Factorisation:
         return factor(self.group.order, self.seconds)
+
+    @cached_property
+    def discriminant(self) -> int | Factorisation:
+        """The fundamental one of t^2 - 4q, or how far factoring that came."""
+        trace = self.field.size + 1 - self.group.curve_order
+        if trace**2 == 4 * self.field.size:
+            return 0
+        factors = factor(4 * self.field.size - trace**2, self.seconds, skip_squares=True)
+        if factors.unfactored > 1:
+            return factors
+        squarefree = -prod(prime for prime, exponent in factors.primes.items() if exponent % 2)
+        return squarefree if squarefree % 4 == 1 else 4 * squarefree
 
     def unfactored(self, what: str, factors: Factorisation, **figures: Any) -> Finding:
         bits = factors.unfactored.bit_length()

@@ -1,13 +1,14 @@
 """Criteria on the field and the group."""
 
-from math import prod
-
 from curvesearch.criteria.context import Context, Finding, finding
-from ecfast.exact.numbers import factor, prove_prime
+from ecfast.exact.curves import count_points, multiple
+from ecfast.exact.numbers import Factorisation, class_number_exceeds, prove_prime
 from ecfast.exact.session import within
 from ecfast.model.field import show_number
 
 _USUAL_COFACTOR = 8
+_SAFE_DISCRIMINANT_BITS = 100
+_CLASS_NUMBER = 10**7
 # A proof at the usual sizes takes well under this, however short the limit on factoring is.
 _LEAST_PROOF_SECONDS = 5
 
@@ -23,16 +24,44 @@ def _primality(number: int, what: str, context: Context) -> Finding:
 
 
 def field(context: Context) -> Finding:
+    if context.profile != "default" and context.field.degree > 1:
+        return finding("fail", "the profile takes prime fields only", bits=context.field.bits)
     return _primality(context.field.p, "p", context)
 
 
 def order(context: Context) -> Finding:
-    """That the generator has this order was checked when the curve was loaded."""
     return _primality(context.group.order, "the generator's order", context)
+
+
+def group_order(context: Context) -> Finding:
+    """A proved prime above 4 sqrt(q) has one multiple in Hasse's interval; otherwise, count."""
+    group, claimed = context.group, context.group.curve_order
+    settled = group.order**2 > 16 * context.field.size and order(context)["verdict"] == "pass"
+    seconds = max(context.seconds, _LEAST_PROOF_SECONDS)
+    points = claimed if settled else within(seconds, lambda: count_points(group.equation))
+    if points is None:
+        return finding("unverified", f"the points were not counted in {seconds:g} s", value=None)
+    reason = f"the curve has {show_number(points)} points, "
+    reason += "by the generator's order and Hasse's bound" if settled else "by PARI's count"
+    return finding("pass" if points == claimed else "fail", reason, value=points)
+
+
+def generator(context: Context) -> Finding:
+    group, factors = context.group, context.order_factors
+    if factors.unfactored > 1:
+        return context.unfactored("the order", factors)
+    multiples = [group.order, *(group.order // prime for prime in factors.primes)]
+    whole, *parts = (multiple(group.equation, k, group.generator) for k in multiples)
+    if whole or not all(parts):
+        return finding("fail", "the generator does not have the stated order")
+    derived = ", and was derived by ecfast" * context.curve.generator_derived
+    return finding("pass", f"the generator has exactly the stated order{derived}")
 
 
 def cofactor(context: Context) -> Finding:
     value = context.group.cofactor
+    if context.profile == "brainpool" and value > 1:
+        return finding("fail", f"the cofactor is {show_number(value)}, not 1", value=value)
     if value > _USUAL_COFACTOR:
         reason = f"the cofactor {show_number(value)} is above {_USUAL_COFACTOR}"
         return finding("warn", f"{reason}: check that points are in the subgroup", value=value)
@@ -40,15 +69,43 @@ def cofactor(context: Context) -> Finding:
 
 
 def discriminant(context: Context) -> Finding:
-    """The fundamental discriminant of t^2 - 4q. A small one is what gives a curve its GLV
-    endomorphism, and its only known cost, more automorphisms, is counted under rho."""
-    trace = context.field.size + 1 - context.group.curve_order
-    if trace**2 == 4 * context.field.size:
+    """A small one is what gives a curve its GLV endomorphism. Its only known cost, more
+    automorphisms, is counted under rho, so only SafeCurves holds it against a curve."""
+    value = context.discriminant
+    if isinstance(value, Factorisation):
+        return context.unfactored("t^2 - 4q", value, value=None)
+    if not value:
         return finding("fail", "the curve is supersingular, and has no CM field", value=0)
-    factors = factor(4 * context.field.size - trace**2, context.seconds, skip_squares=True)
-    if factors.unfactored > 1:
-        return context.unfactored("t^2 - 4q", factors, value=None)
-    squarefree = -prod(prime for prime, exponent in factors.primes.items() if exponent % 2)
-    value = squarefree if squarefree % 4 == 1 else 4 * squarefree
     size = f"is {value}" if value > -(1 << 32) else f"has {value.bit_length()} bits"
+    if context.profile == "safecurves" and -value <= 1 << _SAFE_DISCRIMINANT_BITS:
+        reason = f"the CM discriminant {size}, not above 2^{_SAFE_DISCRIMINANT_BITS} in size"
+        return finding("fail", reason, value=value)
     return finding("pass", f"the CM discriminant {size}", value=value)
+
+
+def class_number(context: Context) -> Finding:
+    value = context.discriminant
+    if isinstance(value, Factorisation):
+        return context.unfactored("t^2 - 4q", value, bound=_CLASS_NUMBER)
+    seconds = max(context.seconds, _LEAST_PROOF_SECONDS)
+    exceeds = bool(value) and within(seconds, lambda: class_number_exceeds(value, _CLASS_NUMBER))
+    if exceeds is None:
+        reason = f"the class number was not bounded in {seconds:g} s"
+        return finding("unverified", reason, bound=_CLASS_NUMBER)
+    reason = f"the class number of the CM field is {'above' if exceeds else 'at most'} 10^7"
+    return finding("pass" if exceeds else "fail", reason, bound=_CLASS_NUMBER)
+
+
+def technical(context: Context) -> Finding:
+    """Those of RFC 5639's technical requirements that a curve's numbers decide."""
+    field, model = context.field, context.group.equation
+    root = field.sqrt(field.divide(model.a, -3)) if field.degree == 1 else None
+    holds = {
+        "p = 3 mod 4": field.size % 4 == 3,
+        "isomorphic to a = -3": bool(root and (field.is_square(root) or field.is_square(-root))),
+        "fewer than p points": context.group.curve_order < field.size,
+        "b is no square": not field.is_square(model.b),
+    }
+    unmet = [text for text, is_met in holds.items() if not is_met]
+    reason = f"not met: {', '.join(unmet)}" if unmet else ", ".join(holds)
+    return finding("fail" if unmet else "pass", reason, unmet=unmet)

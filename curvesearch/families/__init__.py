@@ -1,1 +1,17 @@
-"""One module for each family of curves."""
+"""The families of curves, by name. `eac` is one of the first three, at a chain's size."""
+
+from curvesearch.families.base import Family
+from curvesearch.families.binary import Binary
+from curvesearch.families.cm import J0, J1728, SmallDiscriminant
+from curvesearch.families.counted import Edwards, MontgomeryForm, ShortWeierstrass
+from curvesearch.families.gls import Gls, Gls4
+from curvesearch.families.oef import Optimal
+
+FAMILIES: dict[str, Family] = {
+    family.name: family
+    for family in (
+        *(J0(), J1728(), SmallDiscriminant(), Gls(), Gls4()),
+        *(ShortWeierstrass(), Edwards(), MontgomeryForm(), Optimal(), Binary()),
+    )
+}
+FAMILY_NAMES = (*list(FAMILIES)[:3], "eac", *list(FAMILIES)[3:])

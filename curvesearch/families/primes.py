@@ -1,32 +1,43 @@
 """The primes 2^bits - c, by ascending c."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import compress
 
 from ecfast.exact.numbers import is_pseudoprime, primes_below
 
-_SEGMENT = 1 << 13
-_SIEVE_BOUND = 1 << 13
+SEGMENT = 1 << 15
+# Striking out one more prime costs about what it saves in tests, at 256 bits.
+_SIEVE_BOUND = 1 << 15
+# Below this length, testing each number is quicker than sieving.
+_LEAST_SIEVED = 256
 
 
-@cache
-def _sieving_primes() -> list[int]:
-    return primes_below(_SIEVE_BOUND)
+@lru_cache(maxsize=4)
+def _strikes(bits: int) -> list[tuple[int, int]]:
+    """A sieving prime that is itself in range must not strike itself out."""
+    bound = min(_SIEVE_BOUND, 1 << (bits - 1))
+    return [(prime, pow(2, bits, prime)) for prime in primes_below(bound)]
 
 
-def pseudo_mersenne_primes(bits: int, max_c: int, modulus: int, residue: int) -> Iterator[int]:
-    """Probable primes of exactly `bits` bits with c <= max_c, that are `residue` mod `modulus`."""
-    top = 1 << bits
-    stop = min(max_c + 1, top // 2)
-    # A sieving prime that is itself in range must not strike itself out.
-    strikes = [(prime, top % prime) for prime in _sieving_primes() if prime < top // 2]
-    for start in range(0, stop, _SEGMENT):
-        candidates = range(start, min(start + _SEGMENT, stop))
-        alive = bytearray([1]) * len(candidates)
-        for prime, divisible in strikes:
-            first = (divisible - start) % prime
-            alive[first::prime] = bytes(len(range(first, len(alive), prime)))
+def pseudo_mersenne_primes(
+    bits: int, span: range, congruences: Iterable[tuple[int, int]] = ()
+) -> Iterator[int]:
+    """Probable primes above 3 of exactly `bits` bits, with c in the span.
+
+    Each congruence is (residue, modulus).
+    """
+    top, congruences = 1 << bits, list(congruences)
+    stop = min(span.stop, top // 2, top - 4)
+    for start in range(span.start, stop, SEGMENT):
+        candidates = range(start, min(start + SEGMENT, stop))
+        alive = bytearray([1]) * (size := len(candidates))
+        for prime, divisible in _strikes(bits) if size >= _LEAST_SIEVED else ():
+            if (first := (divisible - start) % prime) < size:
+                alive[first::prime] = bytes((size - first - 1) // prime + 1)
         for c in compress(candidates, alive):
-            if (top - c) % modulus == residue and is_pseudoprime(top - c):
-                yield top - c
+            p = top - c
+            if all(p % modulus == residue for residue, modulus in congruences) and is_pseudoprime(
+                p
+            ):
+                yield p

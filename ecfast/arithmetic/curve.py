@@ -1,21 +1,25 @@
 """Curves."""
 
 import secrets
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from ecfast._ext.ladders.base import Adder, Ladder
 from ecfast._ext.ladders.montgomery import MontgomeryLadder
 from ecfast._ext.point import CurveCore
+from ecfast._ext.table import Table
 from ecfast.arithmetic import selection
 from ecfast.arithmetic.calibration import measured_weights
 from ecfast.arithmetic.chain_kernel import ChainKernel
 from ecfast.arithmetic.field import Field
 from ecfast.arithmetic.kernel import Kernel
-from ecfast.arithmetic.ladders import Domain, fixed_base_ladder
+from ecfast.arithmetic.ladders import Domain, Settings, fixed_base_ladder
 from ecfast.arithmetic.methods import method_names
 from ecfast.arithmetic.mixed_kernel import MixedKernel
 from ecfast.arithmetic.point import Point
+from ecfast.arithmetic.tuning import tuned_settings
+from ecfast.codegen.source import Recipe
 from ecfast.errors import InvalidTypeError, InvalidValueError, as_integer, require_choice
 from ecfast.exact import curves as exact
 from ecfast.formats.points import decode_point
@@ -25,6 +29,7 @@ from ecfast.model.endomorphism import Endomorphism
 from ecfast.model.equation import Affine
 from ecfast.model.field import Public
 from ecfast.native.loader import first_table
+from ecfast.report.facts import parameter_table
 
 
 class Curve(CurveCore):
@@ -185,9 +190,15 @@ class Curve(CurveCore):
         recipe, table = first_table(recipes)
         require_choice(options.get("tune", False), (False, True), "tune")
         if options.get("tune"):
-            settings = selection.choose_settings(curve, method, options, measured_weights(recipe))
+            settings = tuned_settings(curve, method, options, measured_weights(recipe))
+            recipe, table = first_table([replace(recipe, points=settings.points)])
+        return self._kernel_of(settings, recipe, table, bool(options.get("allow_collisions")))
+
+    def _kernel_of(
+        self, settings: Settings, recipe: Recipe, table: Table, collisions: bool = False
+    ) -> Kernel:
         if settings.method.takes_chain:
-            return ChainKernel(self, settings, recipe, table, bool(options.get("allow_collisions")))
+            return ChainKernel(self, settings, recipe, table, collisions)
         kind = MixedKernel if settings.method.recoding == "mixed" else Kernel
         return kind(self, settings, recipe, table)
 
@@ -261,6 +272,9 @@ class Curve(CurveCore):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.to_dict(),)
+
+    def _repr_html_(self) -> str:
+        return parameter_table(self._description).to_html()
 
     def __repr__(self) -> str:
         return f"<Curve {self.name}: {self.equation} over {self.field!r}>"

@@ -57,16 +57,7 @@ class Kernel:
     @property
     def options(self) -> dict[str, Any]:
         """The keywords that make this kernel again."""
-        settings, points = self._settings, self._settings.points
-        options = {
-            "window": settings.window,
-            "split": settings.split,
-            "coordinates": points.coordinates,
-            "precomputation": points.precomputation,
-            "formulas": points.formulas,
-            **self._recipe.plan.options,
-        }
-        return {name: value for name, value in options.items() if value is not None}
+        return self._settings.options | self._recipe.plan.options
 
     @property
     def constant_time(self) -> bool:

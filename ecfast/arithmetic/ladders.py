@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from math import ceil, floor
+from typing import Any
 
 from ecfast._ext.ladders.base import Ladder
 from ecfast._ext.ladders.chain import ChainLadder
@@ -33,6 +34,19 @@ class Settings:
     window: float | None = None
     split: str | None = None
     start: Start | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        points = self.points
+        tables = points.mixture if points.mixture and self.method.recoding == "mixed" else points
+        options = {
+            "window": self.window,
+            "split": self.split,
+            "coordinates": tables.coordinates,
+            "precomputation": tables.precomputation,
+            "formulas": points.formulas,
+        }
+        return {name: value for name, value in options.items() if value is not None}
 
 
 class Domain(IntEnum):

@@ -14,8 +14,8 @@ from ecfast.arithmetic.point import Point
 from ecfast.errors import InvalidTypeError, InvalidValueError, require_choice
 from ecfast.exact import curves as exact
 from ecfast.exact.fields import value_of
-from ecfast.formats import stdcurves
-from ecfast.formats.files import read_json
+from ecfast.formats.detection import read_curve, read_document
+from ecfast.formats.files import read_bytes
 from ecfast.formats.numbers import parse_element, parse_number, parse_polynomial
 from ecfast.model.binary import exponents
 from ecfast.model.curve import Claims, Labels
@@ -74,7 +74,7 @@ def curve(source: Any = None, *, name: str | None = None, **keywords: Any) -> Cu
     if keywords:
         raise InvalidValueError(f"{', '.join(keywords)} cannot be given beside this curve")
     if isinstance(source, Mapping):
-        return _from_document(source, name)
+        return from_claims(read_document(source, name))
     if isinstance(source, Curve) or (isinstance(source, str) and catalogue.lookup(source)):
         if name is not None:
             raise InvalidValueError("a name picks one curve of a file, and does not apply here")
@@ -88,15 +88,14 @@ def curve(source: Any = None, *, name: str | None = None, **keywords: Any) -> Cu
         raise InvalidValueError(
             f"{source!r} is no file and no curve of the catalogue: {', '.join(curves())}"
         )
-    document = read_json(Path(source))
+    data = read_bytes(Path(source))
     try:
-        return _from_document(document, name)
+        found = read_curve(data, name, Path(source).stem)
+        if isinstance(found, str):
+            return _catalogued(catalogue.standard(found))
+        return from_claims(found)
     except InvalidValueError as error:
         raise InvalidValueError(f"{os.fspath(source)}: {error}") from None
-
-
-def _from_document(document: Any, name: str | None) -> Curve:
-    return from_claims(stdcurves.read_entry(stdcurves.choose_entry(document, name)))
 
 
 def _equation(keywords: Mapping[str, Any]) -> Equation:

@@ -1,6 +1,6 @@
 """The kernel of mixed-window."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from ecfast.arithmetic.kernel import Kernel
@@ -9,11 +9,6 @@ from ecfast.arithmetic.point import Point
 
 
 class MixedKernel(Kernel):
-    @property
-    def options(self) -> dict[str, Any]:
-        assert self._settings.points.mixture
-        return super().options | asdict(self._settings.points.mixture)
-
     def mul(self, k: Any, point: Point) -> Any:
         product = super().mul(k, point)
         if product.is_affine:

@@ -8,6 +8,7 @@ from ecfast.exact.curves import sage_point
 from ecfast.formats.points import encode_point
 from ecfast.model.equation import Affine, Coordinates
 from ecfast.model.field import Public, Value
+from ecfast.report.table import Table
 
 if TYPE_CHECKING:
     from ecfast.arithmetic.curve import Curve
@@ -113,16 +114,25 @@ class Point(PointCore):
         x, y = map(self.curve._description.equation.field.public, self._coordinates[:2])
         return _restore, (self.curve, x, y, self._at_infinity)
 
+    @property
+    def _shown(self) -> list[str]:
+        show = self.curve._description.equation.field.show
+        return [
+            "infinity" if self._at_infinity and not number else show(number)
+            for number in self._coordinates[:2]
+        ]
+
+    def _repr_html_(self) -> str:
+        shown = (
+            {"": "the identity"} if self.is_identity else dict(zip("xy", self._shown, strict=True))
+        )
+        rows = ({"axis": axis, "value": value} for axis, value in shown.items())
+        return Table({"axis": "", "value": f"Point on {self.curve.name}"}, rows).to_html()
+
     def __repr__(self) -> str:
         if self.is_identity:
             return f"<identity of {self.curve.name}>"
-        shown = (
-            "infinity"
-            if self._at_infinity and not number
-            else self.curve._description.equation.field.show(number)
-            for number in self._coordinates[:2]
-        )
-        return f"<({', '.join(shown)}) on {self.curve.name}>"
+        return f"<({', '.join(self._shown)}) on {self.curve.name}>"
 
 
 def _restore(curve: "Curve", x: Public, y: Public, at_infinity: bool) -> Point:

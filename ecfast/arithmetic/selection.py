@@ -24,11 +24,15 @@ from ecfast.model.curve import Description
 from ecfast.model.field import FiniteField
 from ecfast.native.loader import is_available
 
-# In multiplications. Every back end has the same preset, so that a method's default window, and
-# with it every count, is the same on all of them.
-PRESET = Weights(M=1, S=0.8, A=0.15, I=130, C=0.3, scan=0.015)
+# In multiplications, by the kind of field. Every back end has the same presets, so that a method's
+# default window, and with it every count, is the same on all of them.
+PRESETS = {
+    "prime": Weights(M=1, S=0.8, A=0.15, I=130, C=0.3, scan=0.015),
+    "extension": Weights(M=1, S=0.75, A=0.15, I=50, C=0.3, scan=0.015),
+    "binary": Weights(M=1, S=0.6, A=0.05, I=150, C=0.5, scan=0.02),
+}
 # Enough to rank windows, whose costs are compared on the same scalars.
-_RANKING_SAMPLES = 32
+RANKING_SAMPLES = 32
 
 FORMULA_OPTIONS = ("coordinates", "formulas", "precomputation")
 PLAN_OPTIONS = ("multiplication", "reduction", "inversion", "word_bits")
@@ -109,11 +113,12 @@ def choose_settings(
     curve: Description,
     method: str | None,
     options: Mapping[str, Any],
-    weights: Weights = PRESET,
+    weights: Weights | None = None,
     *,
     whole_curve: bool = False,
 ) -> Settings:
     """With no method named: the cheapest constant-time one that takes the options."""
+    weights = weights or PRESETS[curve.equation.field.kind]
     if method is not None:
         named = find_method(curve, method)
         points = (_mixed_formulas if named.recoding == "mixed" else choose_formulas)(curve, options)
@@ -131,7 +136,7 @@ def choose_settings(
             raise refusals[0]
     if len(candidates) == 1:
         return candidates[0]
-    return min(candidates, key=lambda each: weights.cost(mean_workload(each, _RANKING_SAMPLES)))
+    return min(candidates, key=lambda each: weights.cost(mean_workload(each, RANKING_SAMPLES)))
 
 
 def _candidates(

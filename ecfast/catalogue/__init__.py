@@ -4,6 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
+from ecfast.errors import InvalidValueError, excerpt
 from ecfast.formats.stdcurves import Entry, find_entry, read_entry
 from ecfast.model.curve import Description, describe
 
@@ -22,6 +23,17 @@ def lookup(name: str) -> Description | None:
     """By name or alias, in any case."""
     entry = find_entry(_entries(), name)
     return _described(entry["name"]) if entry else None
+
+
+def standard(identifier: str) -> Description:
+    """By OID, or by OpenSSL's name."""
+    names = (entry["name"] for entry in _entries() if entry.get("oid") == identifier)
+    if curve := lookup(next(names, identifier)):
+        return curve
+    raise InvalidValueError(
+        f"the named curve {excerpt(identifier)} is not in the catalogue; write it out with "
+        "openssl ecparam -param_enc explicit"
+    )
 
 
 @cache

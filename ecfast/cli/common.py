@@ -1,9 +1,11 @@
 """What both commands share: exit codes, progress, and the way a curve is named."""
 
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 import click
@@ -13,13 +15,20 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from ecfast.errors import EcfastError, VerificationError
+from ecfast.formats.files import write_whole
+from ecfast.report.progress import Show, shown_by
 from ecfast.report.table import printable
 
 NEGATIVE, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_FIRST_LOG_SECONDS, _LOG_SECONDS = 1, 10
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 entry_option = click.option("--name", help="The entry to take, from a file that holds several.")
+out_option = click.option(
+    "--out", type=click.Path(path_type=Path), metavar="FILE", help="In place of standard output."
+)
+force_option = click.option("--force", is_flag=True, help="Replace files that exist.")
 
 
 def format_option(*formats: str) -> Callable[[Function], Function]:
@@ -55,13 +64,30 @@ class Commands(click.Group):
 
 
 @contextmanager
-def status_line() -> Iterator[Callable[[str], None]]:
-    """Gives a function that shows what is going on, where standard error is a terminal."""
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield lambda _: None
-        return
-    # Results stay on standard output, so the display takes that over only on a terminal.
+def status_line() -> Iterator[Show]:
+    """Progress goes to standard error: a live line on a terminal, and elsewhere a log."""
+    console, due = Console(stderr=True), time.monotonic() + _FIRST_LOG_SECONDS
     spinner = Spinner("dots")
-    with Live(spinner, console=console, transient=True, redirect_stdout=sys.stdout.isatty()):
-        yield lambda text: spinner.update(text=Text(printable(text)))
+
+    def show(text: str) -> None:
+        nonlocal due
+        if console.is_terminal:
+            spinner.update(text=Text(printable(text)))
+        elif time.monotonic() >= due:
+            due = time.monotonic() + _LOG_SECONDS
+            note(text)
+
+    with shown_by(show), ExitStack() as stack:
+        if console.is_terminal:
+            # Results stay on standard output, so the display takes that over only on a terminal.
+            stack.enter_context(
+                Live(spinner, console=console, transient=True, redirect_stdout=sys.stdout.isatty())
+            )
+        yield show
+
+
+def emit(content: str | bytes, path: Path | None) -> None:
+    if path:
+        write_whole(path, content.encode() if isinstance(content, str) else content)
+    else:
+        click.echo(content, nl=False)

@@ -1,68 +1,83 @@
-"""Methods and curves side by side: counts, predicted time and, if asked, measured time."""
+"""Methods and curves side by side: counts, predicted cost and, if asked, measured time."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any
 
-from ecfast.arithmetic import loading
-from ecfast.arithmetic.calibration import best_seconds, measured_weights
+from ecfast._ext.table import TallyTable
+from ecfast.arithmetic import loading, selection
+from ecfast.arithmetic.calibration import (
+    EMPTY_CALL,
+    Work,
+    field_probes,
+    remembered,
+    steady_seconds,
+    weights_from,
+)
 from ecfast.arithmetic.counting import mean_workload
 from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.kernel import Kernel
+from ecfast.arithmetic.ladders import Settings
+from ecfast.arithmetic.tuning import tuned_settings
+from ecfast.cost import presets
+from ecfast.cost.platforms import Platform
+from ecfast.cost.profiles import memory_of
 from ecfast.eac.multiplication import random_chain
-from ecfast.errors import InvalidValueError, require_choice
+from ecfast.errors import InvalidValueError
+from ecfast.native import timings
 from ecfast.report import plots
+from ecfast.report.progress import progress
 from ecfast.report.table import Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_HEADINGS = {
-    "curve": "Curve",
-    "method": "Method",
-    "window": "Window",
-    "backend": "Back end",
-    "constant_time": "Constant time",
-    **{name: name for name in "MSAIC"},
-    "predicted_us": "Predicted (us)",
-}
+Parts = dict[str, float]
 # Enough that a branch predictor cannot learn a variable-time method's scalars.
 _TIMED_SCALARS = 256
-_ROUND_SECONDS = 0.003
+_ROUNDS = 21
+_ACCURACY = 0.15
 
 
 class Comparison(Table):
-    """One row for each kernel."""
+    """One row for each method of each curve. `predicted` and `measured` are in `unit`."""
 
-    def __init__(self, kernels: Sequence[Kernel], *, measure: bool = False) -> None:
-        if not kernels:
+    def __init__(
+        self,
+        platform: Platform,
+        entries: Sequence[tuple[Settings, Parts, Mapping[str, Any]]],
+    ) -> None:
+        if not entries:
             raise InvalidValueError("there is nothing to compare")
-        self._parts: list[dict[str, float]] = []
-        rows = [self._row(kernel) for kernel in kernels]
-        if measure:
-            work = {str(number): workload(kernel) for number, kernel in enumerate(kernels)}
-            timings = best_seconds(work, round_seconds=_ROUND_SECONDS)
-            for row, seconds in zip(rows, timings.values(), strict=True):
-                row["measured_us"] = 1e6 * seconds
-        super().__init__(_HEADINGS | ({"measured_us": "Measured (us)"} if measure else {}), rows)
+        self.platform, self.unit = platform, shown_unit(platform)
+        self._parts = [
+            {n: in_shown_unit(platform, c) for n, c in each[1].items()} for each in entries
+        ]
+        rows = [
+            _row(settings) | {"predicted": sum(parts.values()), "unit": self.unit, **more}
+            for (settings, _, more), parts in zip(entries, self._parts, strict=True)
+        ]
+        headings = {"curve": "Curve", "method": "Method", "window": "Window"}
+        headings |= {"backend": "Back end", "options": "Options", "constant_time": "Constant time"}
+        headings |= {name: name for name in "MSAIC"} | {"bytes": "Bytes"}
+        headings |= {name: f"{name.title()} ({self.unit})" for name in ("predicted", "measured")}
+        headings |= {"ratio": "Predicted/measured"}
+        super().__init__({key: text for key, text in headings.items() if key in rows[0]}, rows)
 
-    def _row(self, kernel: Kernel) -> dict[str, Any]:
-        mean = mean_workload(kernel._settings)
-        nanoseconds = measured_weights(kernel._recipe).breakdown(mean)
-        self._parts.append({name: time / 1e3 for name, time in nanoseconds.items()})
-        return {
-            "curve": kernel.curve.name,
-            "method": kernel.method,
-            "window": kernel.options.get("window"),
-            "backend": kernel.backend,
-            "constant_time": kernel.constant_time,
-            **{name: float(count) for name, count in mean.counts.to_dict().items()},
-            "predicted_us": sum(self._parts[-1].values()),
-        }
+    @property
+    def _axis_unit(self) -> str:
+        return self.unit.replace("us", "\N{MICRO SIGN}s")
+
+    def _series(self, key: str, x: str, y: str) -> plots.Series:
+        points = defaultdict(list)
+        for row in self.rows:
+            points[row[key]].append((row[x], row[y]))
+        return points
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Predicted time stacked by operation, beside the measured time if there is one."""
+        """Predicted cost stacked by operation, beside the measured time if there is one."""
         several = len({row["curve"] for row in self.rows}) > 1
         labels = [
             f"{row['curve']}: " * several
@@ -70,16 +85,56 @@ class Comparison(Table):
             + " (constant time)" * row["constant_time"]
             for row in self.rows
         ]
-        measured = [row["measured_us"] for row in self.rows if "measured_us" in row]
-        axes = ax or plots.new_axes(len(self), shown=True)
-        return plots.cost_by_method(axes, labels, self._parts, measured)
+        measured = [row["measured"] for row in self.rows if "measured" in row]
+        axes = ax or plots.new_axes(len(self))
+        return plots.stacked_bars(axes, labels, self._parts, measured, self._axis_unit)
+
+    def plot_memory(self, ax: "Axes | None" = None) -> "Axes":
+        """Predicted cost against memory."""
+        several = len({row["curve"] for row in self.rows}) > 1
+        data = {
+            f"{row['curve']}: " * several + row["method"]: [(row["bytes"], row["predicted"])]
+            for row in self.rows
+        }
+        x, y = "Memory for field elements (bytes)", f"Predicted cost ({self._axis_unit})"
+        return plots.series(ax or plots.new_axes(), data, x, y, joined=False)
+
+    def plot_accuracy(self, ax: "Axes | None" = None) -> "Axes":
+        """Predicted against measured time."""
+        if "measured" not in self.headings:
+            raise InvalidValueError("nothing was measured; compare with measure=True")
+        key = "method" if len({row["curve"] for row in self.rows}) == 1 else "curve"
+        data = self._series(key, "measured", "predicted")
+        x, y = (f"{name} time ({self._axis_unit})" for name in ("Measured", "Predicted"))
+        return plots.against_diagonal(ax or plots.new_axes(), data, x, y, _ACCURACY)
 
     def image(self, kind: str = "png") -> bytes:
-        """The plot as the bytes of a png, svg or pdf file."""
+        """`plot` as the bytes of a png, svg or pdf file."""
         return plots.image(self.plot(plots.new_axes(len(self), shown=False)), kind)
 
 
-def workload(kernel: Kernel) -> Callable[[int], None]:
+def shown_unit(platform: Platform) -> str:
+    return "us" if platform.unit == "ns" else platform.unit
+
+
+def in_shown_unit(platform: Platform, cost: float) -> float:
+    return cost / 1e3 if platform.unit == "ns" else cost
+
+
+def _row(settings: Settings) -> dict[str, Any]:
+    memory = memory_of(settings)
+    return {
+        "curve": settings.curve.labels.name,
+        "method": settings.method.name,
+        "window": settings.window,
+        "constant_time": settings.method.constant_time,
+        **{name: float(count) for name, count in mean_workload(settings).counts.to_dict().items()},
+        "registers": memory.registers,
+        "bytes": memory.bytes,
+    }
+
+
+def workload(kernel: Kernel) -> Work:
     """Runs so many multiplications of one point of the subgroup, by varying scalars."""
     curve, point = kernel.curve, kernel.curve.random_point()
     draw = random_chain if kernel.method in curve.chain_methods else Curve.random_scalar
@@ -92,18 +147,97 @@ def workload(kernel: Kernel) -> Callable[[int], None]:
     return work
 
 
+def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
+    """A prediction has the field operations, and the ladder over a table that does nothing:
+    the call, the split and the recoding. A measurement times those anew, in its own rounds."""
+    entries = []
+    for curve in dict.fromkeys(kernel.curve for kernel in kernels):
+        own = {_key(kernel): kernel for kernel in kernels if kernel.curve == curve}
+        probes = {
+            name: work for k in own.values() for name, work in field_probes(k._recipe).items()
+        }
+        for key, kernel in own.items():
+            probes[key] = workload(kernel._on_table(TallyTable(kernel._table, dry=True)))
+        with progress() as show:
+            show(f"timing {curve.name}")
+            if measure:
+                whole = {f"whole {key}": workload(kernel) for key, kernel in own.items()}
+                seconds = steady_seconds(probes | whole, _ROUNDS)
+                timings.update({name: seconds[name] for name in probes})
+            else:
+                seconds = remembered(probes)
+        for key, kernel in own.items():
+            mean = mean_workload(kernel._settings)
+            parts = weights_from(kernel._recipe, seconds).breakdown(mean)
+            # The timings of field operations hold the calls into the table already.
+            calls = sum(sum(phase.values()) for phase in mean.phases.values())
+            parts["scalar"] = 1e9 * max(seconds[key] - calls * seconds[EMPTY_CALL], 0)
+            more: dict[str, Any] = {
+                "backend": kernel.backend,
+                "constant_time": kernel.constant_time,
+            }
+            if measure:
+                time = seconds[f"whole {key}"]
+                more |= {"measured": 1e6 * time, "ratio": sum(parts.values()) / (1e9 * time)}
+            entries.append((kernel._settings, parts, more))
+    return Comparison(presets.platform("host"), entries)
+
+
+def _key(kernel: Kernel) -> str:
+    return f"{kernel._recipe.fingerprint} {kernel.curve.order:x} {kernel.method} {kernel.options}"
+
+
+def load_curves(curves: Any) -> list[Curve]:
+    single = isinstance(curves, str | Mapping | os.PathLike) or not isinstance(curves, Iterable)
+    return [loading.curve(each) for each in ([curves] if single else curves)]
+
+
+def pairs_of(curves: Any, methods: Iterable[str] | None) -> list[tuple[Curve, str]]:
+    """Each method on the curves that have it. One that no curve has is refused."""
+    loaded = load_curves(curves)
+    wanted = [methods] if isinstance(methods, str) else list(methods or ())
+    pairs = [
+        (curve, name)
+        for curve in loaded
+        for name in wanted or curve.methods + curve.chain_methods
+        if name in curve.methods + curve.chain_methods
+    ]
+    for name in wanted:
+        if loaded and name not in (each for _, each in pairs):
+            selection.find_method(loaded[0]._description, name)
+    return pairs
+
+
 def compare(
     curves: Any,
-    platform: str = "host",
+    platform: Any = "host",
     *,
     methods: Iterable[str] | None = None,
     backend: str | None = None,
     measure: bool = False,
+    tune: bool = False,
 ) -> Comparison:
-    """Each curve's methods, weighted by this machine's measured field operations."""
-    require_choice(platform, ("host",), "the platform")
-    single = isinstance(curves, str | Mapping | os.PathLike) or not isinstance(curves, Iterable)
-    loaded = [loading.curve(each) for each in ([curves] if single else curves)]
-    wanted = [methods] if isinstance(methods, str) else list(methods or ())
-    kernels = [curve.kernel(name, backend) for curve in loaded for name in wanted or curve.methods]
-    return Comparison(kernels, measure=measure)
+    """Each curve's methods, weighted by a platform's field operations.
+
+    On this machine they are the default kernels, and elsewhere each has the platform's best
+    window. `tune` chooses the formulas too. `measure` times the kernels, on this machine only.
+    """
+    platform, pairs = presets.platform(platform), pairs_of(curves, methods)
+    if platform.is_host:
+        kernels = [curve.kernel(name, backend, tune=tune) for curve, name in pairs]
+        return on_host(kernels, measure=measure)
+    if measure or backend:
+        raise InvalidValueError("measuring and back ends apply to the platform host only")
+    entries = []
+    for curve, name in pairs:
+        weights, choose = (
+            platform.weights(curve),
+            tuned_settings if tune else selection.choose_settings,
+        )
+        settings = choose(curve._description, name, {}, weights)
+        chosen = [
+            each for key, each in settings.options.items() if key in selection.FORMULA_OPTIONS
+        ]
+        more = {"options": ", ".join(map(str, chosen))} if tune else {}
+        entries.append((settings, weights.breakdown(mean_workload(settings)), more))
+    return Comparison(platform, entries)

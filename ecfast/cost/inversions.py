@@ -16,6 +16,10 @@ class InversionCost:
     field_multiplications: int = 0
     frobenius: int = 0
 
+    def cost(self, reduction: float) -> float:
+        """In word multiplications, where a reduction costs so many."""
+        return self.multiplications + reduction * self.reductions
+
 
 def inversion(method: str, m: int, special: bool = False) -> InversionCost:
     """For "im", "bp", "bp-original" or "bp-shortest", with the modulus x^m - alpha.

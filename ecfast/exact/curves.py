@@ -13,11 +13,13 @@ from ecfast.model.binary import BinaryField
 from ecfast.model.curve import Claims
 from ecfast.model.equation import Affine, Equation, Model
 from ecfast.model.field import Value, show_number
-from ecfast.model.group import Subgroup
+from ecfast.model.group import Subgroup, implied_cofactor
 from ecfast.model.montgomery import Montgomery
 from ecfast.model.weierstrass import BinaryWeierstrass, Weierstrass
 
 _FACTORING_SECONDS = 30
+# The SEA algorithm needs a characteristic above the small primes that it works modulo.
+_SEA_CHARACTERISTIC = 1 << 10
 
 
 def _elements(equation: Model, values: Iterable[Value]) -> list[Any]:
@@ -74,9 +76,47 @@ def equation_of(curve: Any) -> Equation:
     )
 
 
+def _pari_curve(equation: Model) -> Any:
+    if equation.field.degree == 1:
+        return sage().pari.ellinit([equation.a, equation.b], equation.field.p)
+    return sage().pari.ellinit(_elements(equation, equation.a_invariants))
+
+
 @lru_cache(maxsize=64)
 def count_points(equation: Model) -> int:
-    return int(sage().pari.ellinit(_elements(equation, equation.a_invariants)).ellcard())
+    return int(_pari_curve(equation).ellcard())
+
+
+def count_or_abort(equation: Model, allowed: int) -> int | None:
+    """None as soon as the order shows a small factor outside `allowed`, or where that is
+    negative, the twist's order does. With 0, it never gives up."""
+    field = equation.field
+    if field.bits <= 64 or field.p < _SEA_CHARACTERISTIC:
+        return count_points(equation)
+    return int(_pari_curve(equation).ellsea(allowed)) or None
+
+
+def has_order(equation: Model, points: int) -> bool:
+    """For a curve that has either so many points, with a large prime factor, or its twist has."""
+    if equation.field.bits <= 64:
+        return count_points(equation) == points
+    curve = _pari_curve(equation)
+    return len(curve.ellmul(curve.random(), points)) == 1
+
+
+def torsion_points(equation: Model, n: int) -> int:
+    """How many points n annihilates, for a power of 2 in odd characteristic."""
+    found = [sage_point(equation, None)]
+    for _ in range(n.bit_length() - 1):
+        found = [half for point in found for half in point.division_points(2)]
+    return len(found)
+
+
+def has_montgomery_form(equation: Model) -> bool:
+    """Where x^3 + ax + b has a root r for which 3r^2 + a is a square."""
+    curve = sage_curve(equation)
+    halves = curve(0).division_points(2)
+    return any((3 * half[0] ** 2 + curve.a4()).is_square() for half in halves if half)
 
 
 def is_multiple_of_generator(group: Subgroup, point: Affine) -> bool:
@@ -87,7 +127,8 @@ def is_multiple_of_generator(group: Subgroup, point: Affine) -> bool:
 
 def with_counted_points(claims: Claims) -> Claims:
     """Fill in the order and cofactor. With no other hint, the order is the largest prime."""
-    size = count_points(claims.equation.model)
+    size = claims.points or count_points(claims.equation.model)
+    implied_cofactor(claims.equation.model, size)
     for given, what in ((claims.order, "order"), (claims.cofactor, "cofactor")):
         if given and size % given:
             raise InvalidValueError(

@@ -1,10 +1,15 @@
 """Primes, proofs and factoring, by PARI."""
 
 import time
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import islice
+from math import isqrt
+from typing import Any
 
-from ecfast.exact.session import sage, within
+from ecfast.exact.session import gmp, sage, within
 
 _TRIAL_BOUND = 1 << 20
 
@@ -14,7 +19,8 @@ def primes_below(bound: int) -> list[int]:
 
 
 def is_pseudoprime(n: int) -> bool:
-    return bool(sage().pari(n).ispseudoprime())
+    """By GMP, which Sage brings along: it rejects a composite in half of PARI's time."""
+    return n > 1 and bool(gmp().is_bpsw_prp(n))
 
 
 @lru_cache(maxsize=64)
@@ -22,10 +28,42 @@ def prove_prime(n: int) -> bool:
     return bool(sage().pari(n).isprime())
 
 
-def cornacchia(d: int, p: int) -> tuple[int, int]:
-    """(x, y) with x^2 + dy^2 = p, for a prime that has this form."""
-    x, y = sage().pari.qfbcornacchia(d, p)
-    return int(x), int(y)
+def cornacchia(d: int, n: int) -> tuple[int, int] | None:
+    """(x, y) with x^2 + dy^2 = n, where n is a prime or four times one."""
+    solution = sage().pari.qfbcornacchia(d, n)
+    return (int(solution[0]), int(solution[1])) if len(solution) else None
+
+
+def is_fundamental(discriminant: int) -> bool:
+    return bool(sage().pari(discriminant).isfundamental())
+
+
+@lru_cache(maxsize=4)
+def _class_polynomial(discriminant: int) -> Any:
+    return sage().pari.polclass(discriminant)
+
+
+def cm_invariants(discriminant: int, p: int) -> list[int]:
+    """The j of the curves modulo p with complex multiplication by this discriminant."""
+    return [int(root.lift()) for root in _class_polynomial(discriminant).polrootsmod(p)]
+
+
+def is_irreducible(p: int, terms: Mapping[int, int]) -> bool:
+    pari = sage().pari
+    coefficients = [terms.get(power, 0) for power in range(max(terms) + 1)]
+    return bool((pari.Polrev(coefficients) * pari.Mod(1, p)).polisirreducible())
+
+
+def class_number_exceeds(discriminant: int, bound: int) -> bool:
+    """Shown by a form of higher order (baby and giant steps), or else by the number itself."""
+    pari, steps = sage().pari, isqrt(bound) + 1
+    split = (prime for prime in primes_below(1000) if pari.kronecker(discriminant, prime) == 1)
+    for prime in islice(split, 3):
+        form = pari.qfbprimeform(discriminant, prime)
+        babies = {str(each) for each in form.powers(steps - 1)}
+        if not any(str(each) in babies for each in (form**steps).powers(steps)[1:]):
+            return True
+    return bool(pari.quadclassunit(discriminant)[0] > bound)
 
 
 @dataclass(frozen=True)
@@ -36,18 +74,19 @@ class Factorisation:
     unfactored: int = 1
 
 
-def factor(n: int, seconds: float, *, skip_squares: bool = False) -> Factorisation:
-    """With `skip_squares`, a square that trial division leaves is dropped, not factored."""
+def factor(n: int | list[int], seconds: float, *, skip_squares: bool = False) -> Factorisation:
+    """Of a number, or of a product. With `skip_squares`, a square that trial division leaves is
+    dropped, not factored."""
     pari, deadline = sage().pari, time.monotonic() + seconds
-    primes: dict[int, int] = {}
-    unfactored = 1
-    for part, exponent in zip(*pari(n).factor(limit=_TRIAL_BOUND), strict=True):
-        if part.ispseudoprime():
-            primes[int(part)] = int(exponent)
-        elif part > 1 and not (skip_squares and (part**exponent).issquare()):
-            rest = within(deadline - time.monotonic(), partial(part.factor, proof=False))
-            if rest is None:
-                unfactored = int(part**exponent)
-            else:
-                primes |= {int(q): int(e * exponent) for q, e in zip(*rest, strict=True)}
-    return Factorisation(primes, unfactored)
+    primes, unfactored = Counter[int](), 1
+    for number in n if isinstance(n, list) else [n]:
+        for part, exponent in zip(*pari(number).factor(limit=_TRIAL_BOUND), strict=True):
+            if part.ispseudoprime():
+                primes[int(part)] += int(exponent)
+            elif part > 1 and not (skip_squares and (part**exponent).issquare()):
+                rest = within(deadline - time.monotonic(), partial(part.factor, proof=False))
+                if rest is None:
+                    unfactored *= int(part**exponent)
+                else:
+                    primes.update({int(q): int(e * exponent) for q, e in zip(*rest, strict=True)})
+    return Factorisation(dict(primes), unfactored)

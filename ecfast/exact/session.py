@@ -32,16 +32,29 @@ def _namespace() -> Any:
     return namespace
 
 
-def within(seconds: float, work: Callable[[], Result]) -> Result | None:
-    """What a call into Sage returns, or None if it runs out of time."""
+@cache
+def gmp() -> Any:
+    sage()
+    import gmpy2
+
+    return gmpy2
+
+
+def hear_interrupts() -> None:
+    """Jupyter and test runners replace the signal handlers that interrupt PARI."""
     sage()
     from cysignals import init_cysignals
+
+    init_cysignals()
+
+
+def within(seconds: float, work: Callable[[], Result]) -> Result | None:
+    """What a call into Sage returns, or None if it runs out of time."""
+    hear_interrupts()
     from cysignals.alarm import AlarmInterrupt, alarm, cancel_alarm
 
     if seconds <= 0:
         return None
-    # Jupyter and test runners replace the signal handlers that interrupt PARI.
-    init_cysignals()
     try:
         try:
             alarm(max(seconds, 1e-3))

@@ -1,7 +1,9 @@
-"""Reads a JSON file within the limits on size and nesting."""
+"""Reads files within the limits on size and nesting, and writes them whole or not at all."""
 
 import json
+import os
 import re
+import secrets
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -10,11 +12,11 @@ from ecfast.errors import InvalidValueError
 from ecfast.model import limits
 
 _STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
-_NOT_BRACKETS = re.compile(r"[^\[\]{}]+")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_DEPTH_STEPS = bytes.maketrans(b"[]{}", b"\x01\xff\x01\xff")
 
 
-def read_json(path: Path) -> Any:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
@@ -23,18 +25,31 @@ def read_json(path: Path) -> Any:
         raise InvalidValueError(f"cannot read {path}: {reason}") from None
     if len(data) > limits.FILE_BYTES:
         raise InvalidValueError(f"{path} is past the limit of {limits.FILE_BYTES >> 20} MiB")
+    return data
+
+
+def as_text(data: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark and with any line ends."""
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         raise InvalidValueError(
-            f"{path} is not Unicode text (byte {error.start}); save it as UTF-8"
+            f"it is not Unicode text (byte {error.start}); save it as UTF-8"
         ) from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\N{BYTE ORDER MARK}")
     if not text.strip():
-        raise InvalidValueError(f"{path} is empty")
-    brackets = _NOT_BRACKETS.sub("", _STRING.sub("", text))
-    depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
-    if any(depth > limits.NESTING for depth in depths):
-        raise InvalidValueError(f"{path} is nested past the limit of {limits.NESTING} levels")
+        raise InvalidValueError("it is empty")
+    return text
+
+
+def check_nesting(text: str) -> None:
+    steps = _STRING.sub("", text).encode(errors="replace").translate(_DEPTH_STEPS, _NOT_BRACKETS)
+    if max(accumulate(memoryview(steps).cast("b")), default=0) > limits.NESTING:
+        raise InvalidValueError(f"it is nested past the limit of {limits.NESTING} levels")
+
+
+def parse_json(text: str) -> Any:
+    check_nesting(text)
     try:
         # Numbers stay text until they are needed, and then meet the limit on numbers.
         return json.loads(
@@ -44,7 +59,7 @@ def read_json(path: Path) -> Any:
             object_pairs_hook=_unique_keys,
         )
     except ValueError as error:
-        raise InvalidValueError(f"{path} is not valid JSON: {error}") from None
+        raise InvalidValueError(f"it is not valid JSON: {error}") from None
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -54,3 +69,28 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"the key {key!r} is given twice, with different values")
         result[key] = value
     return result
+
+
+def check_new(path: Path, *, force: bool) -> None:
+    """Refuse before the work starts, not after."""
+    if os.path.lexists(path) and not force:
+        raise InvalidValueError(f"{path} exists already; choose another name or pass --force")
+    if path.is_dir() or not os.access(path.parent, os.W_OK):
+        raise InvalidValueError(f"cannot write to {path}: it needs a writable folder to lie in")
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """A crash leaves the old file or the new one."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)
+        return
+    path = path.resolve()
+    aside = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    try:
+        with aside.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        aside.replace(path)
+    finally:
+        aside.unlink(missing_ok=True)

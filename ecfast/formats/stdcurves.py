@@ -5,7 +5,13 @@ from functools import partial
 from typing import Any
 
 from ecfast.errors import InvalidValueError, require_choice
-from ecfast.formats.numbers import parse_number
+from ecfast.formats.members import (
+    optional_number,
+    optional_text,
+    require_format,
+    required_number,
+    section,
+)
 from ecfast.model import limits
 from ecfast.model.binary import BinaryField
 from ecfast.model.curve import Claims, Description, Labels
@@ -19,58 +25,31 @@ FORMAT = 1
 Entry = Mapping[str, Any]
 
 
-def _section(value: Any, what: str) -> dict[str, Any]:
-    """An object's members, whatever the case of their keys. A missing object is empty."""
-    if value is None:
-        return {}
-    if not isinstance(value, Mapping):
-        raise InvalidValueError(f"{what} must be a JSON object, not {type(value).__name__}")
-    return {str(key).strip().lower(): member for key, member in value.items()}
-
-
-def _optional_number(value: Any, what: str) -> int | None:
-    if isinstance(value, Mapping):
-        element = _section(value, what)
-        if "raw" not in element:
-            raise InvalidValueError(f'{what} must be given as {{"raw": number}}')
-        value = element["raw"]
-    return None if value is None or value == "" else parse_number(value, what)
-
-
-def _number(value: Any, what: str) -> int:
-    number = _optional_number(value, what)
-    if number is None:
-        raise InvalidValueError(f"{what} is missing")
-    return number
-
-
-def _text(value: Any, what: str) -> str | None:
-    if value is None or isinstance(value, str):
-        return value
-    raise InvalidValueError(f"{what} must be text, not {type(value).__name__}")
-
-
 def labels_of(entry: Entry) -> Labels:
-    members = _section(entry, "a curve")
+    members = section(entry, "a curve")
     aliases = members.get("aliases") or ()
     if not isinstance(aliases, list | tuple):
         raise InvalidValueError("aliases must be a list")
-    texts = {key: _text(members.get(key), key) for key in ("name", "desc", "category", "oid")}
+    texts = {
+        key: optional_text(members.get(key), key) for key in ("name", "desc", "category", "oid")
+    }
     return Labels(
         **{key: text for key, text in texts.items() if text is not None},
-        aliases=tuple(_text(alias, "an alias") or "" for alias in aliases),
-        replay=_text(_section(members.get("ecfast"), "ecfast").get("replay"), "ecfast.replay"),
+        aliases=tuple(optional_text(alias, "an alias") or "" for alias in aliases),
+        replay=optional_text(
+            section(members.get("ecfast"), "ecfast").get("replay"), "ecfast.replay"
+        ),
     )
 
 
 def entries_of(document: Any) -> list[Entry]:
     """The entries of a document, of a list of entries, or of a single entry."""
     if not isinstance(document, list):
-        members = _section(document, "the document")
+        members = section(document, "the document")
         document = members.get("curves", [members])
     if not isinstance(document, list) or not document:
         raise InvalidValueError("curves must be a list that holds at least one curve")
-    return [_section(entry, "a curve") for entry in document]
+    return [section(entry, "a curve") for entry in document]
 
 
 def find_entry(entries: Iterable[Entry], name: str) -> Entry | None:
@@ -86,8 +65,7 @@ def find_entry(entries: Iterable[Entry], name: str) -> Entry | None:
     return by_alias
 
 
-def choose_entry(document: Any, name: str | None) -> Entry:
-    entries = entries_of(document)
+def choose_entry(entries: list[Entry], name: str | None) -> Entry:
     if name is None and len(entries) == 1:
         return entries[0]
     if name is not None and (entry := find_entry(entries, name)):
@@ -102,16 +80,12 @@ def choose_entry(document: Any, name: str | None) -> Entry:
 
 def read_entry(entry: Entry) -> Claims:
     """Derived values, such as bits and the lattice, are computed anew and never read."""
-    members = _section(entry, "a curve")
-    ours = _section(members.get("ecfast"), "ecfast")
-    if (version := _number(ours.get("format", FORMAT), "ecfast.format")) != FORMAT:
-        raise InvalidValueError(
-            f"the curve is in format {version}, and this release reads format {FORMAT}; "
-            "a newer format needs a newer ecfast"
-        )
+    members = section(entry, "a curve")
+    ours = section(members.get("ecfast"), "ecfast")
+    require_format(ours, FORMAT, "the curve")
     field = read_field(members.get("field"))
     form = form_named(members.get("form", "Weierstrass"))
-    params, generator = (_section(members.get(key), key) for key in ("params", "generator"))
+    params, generator = (section(members.get(key), key) for key in ("params", "generator"))
     values = {name: _element(params.get(name), f"params.{name}") for name in form.parameter_names()}
     x, y = (_element(generator.get(axis), f"generator.{axis}") for axis in "xy")
     given = {f"params.{name}": value for name, value in values.items()}
@@ -121,27 +95,27 @@ def read_entry(entry: Entry) -> Claims:
         if value is None:
             raise InvalidValueError(f"{what} is missing")
     reduced = [field.public(field.element(value, what)) for what, value in given.items()]
-    endomorphism = _section(ours.get("endomorphism"), "ecfast.endomorphism")
+    endomorphism = section(ours.get("endomorphism"), "ecfast.endomorphism")
     return Claims(
         make_equation(form, field, values),
-        order=_optional_number(members.get("order"), "order"),
-        cofactor=_optional_number(members.get("cofactor"), "cofactor"),
+        order=optional_number(members.get("order"), "order"),
+        cofactor=optional_number(members.get("cofactor"), "cofactor"),
         generator=None if x is None else (reduced[-2], reduced[-1]),
         beta=_element(endomorphism.get("beta"), "beta"),
-        lambda_=_optional_number(endomorphism.get("lambda"), "lambda"),
+        lambda_=optional_number(endomorphism.get("lambda"), "lambda"),
         labels=labels_of(members),
     )
 
 
 def read_field(value: Any) -> FiniteField:
-    field = _section(value, "field")
+    field = section(value, "field")
     kind = str(field.get("type", "Prime")).strip().capitalize()
     require_choice(kind, ("Prime", "Extension", "Binary"), "field.type")
     if kind == "Prime":
-        return make_field(_number(field.get("p"), "field.p"))
+        return make_field(required_number(field.get("p"), "field.p"))
     if str(field.get("basis", "poly")).strip().lower() != "poly":
         raise InvalidValueError("field.basis must be poly: normal bases are unsupported")
-    base = 2 if kind == "Binary" else _number(field.get("base"), "field.base")
+    base = 2 if kind == "Binary" else required_number(field.get("base"), "field.base")
     return make_field(base, _polynomial(field.get("poly"), "field.poly"))
 
 
@@ -149,17 +123,17 @@ def _polynomial(value: Any, what: str) -> dict[int, int]:
     if not isinstance(value, list):
         raise InvalidValueError(f"{what} must be a list of powers and coefficients")
     terms: dict[int, int] = {}
-    for term in (_section(each, f"a term of {what}") for each in value):
-        power = _number(term.get("power"), f"a power of {what}")
+    for term in (section(each, f"a term of {what}") for each in value):
+        power = required_number(term.get("power"), f"a power of {what}")
         if power in terms or power < 0:
             raise InvalidValueError(f"{what} has the power {power}, twice or below 0")
-        terms[power] = _number(term.get("coeff"), f"a coefficient of {what}")
+        terms[power] = required_number(term.get("coeff"), f"a coefficient of {what}")
     return terms
 
 
 def _element(value: Any, what: str) -> Public | None:
-    if not isinstance(value, Mapping) or "poly" not in (members := _section(value, what)):
-        return _optional_number(value, what)
+    if not isinstance(value, Mapping) or "poly" not in (members := section(value, what)):
+        return optional_number(value, what)
     terms = _polynomial(members["poly"], what)
     if (degree := max(terms, default=0)) >= limits.FIELD_BITS:
         raise InvalidValueError(f"{what} has a degree past the limit of {limits.FIELD_BITS}")
@@ -189,21 +163,11 @@ def _write_field(field: FiniteField) -> dict[str, Any]:
     return {"type": "Prime", "p": hex(field.p), "bits": field.bits}
 
 
-def write_entry(curve: Description) -> dict[str, Any]:
-    labels, equation, group = curve.labels, curve.equation, curve.group
+def write_claims(claims: Claims) -> dict[str, Any]:
+    """For claims that have an order and a cofactor."""
+    labels, equation = claims.labels, claims.equation
     element = partial(_write_element, equation.field)
-    ours: dict[str, Any] = {"format": FORMAT}
-    if labels.replay:
-        ours["replay"] = labels.replay
-    if phi := curve.endomorphism:
-        beta = element(phi.beta)
-        ours["endomorphism"] = {
-            "kind": phi.kind,
-            "beta": beta.get("raw", beta),
-            "lambda": hex(phi.lambda_),
-            "basis": [[hex(part) for part in vector] for vector in phi.lattice.basis],
-            "bound": hex(Split(phi.lattice, Rounding.NEAREST, group.order.bit_length()).bound),
-        }
+    given = [equation.field.element(each, "the generator") for each in claims.generator or ()]
     return {
         "name": labels.name,
         "category": labels.category,
@@ -212,12 +176,30 @@ def write_entry(curve: Description) -> dict[str, Any]:
         "field": _write_field(equation.field),
         "form": equation.form,
         "params": {name: element(value) for name, value in equation.parameters.items()},
-        "generator": {"x": element(curve.generator.x), "y": element(curve.generator.y)},
-        "order": hex(group.order),
-        "cofactor": hex(group.cofactor),
+        **({"generator": {"x": element(given[0]), "y": element(given[1])}} if given else {}),
+        "order": hex(claims.order or 0),
+        "cofactor": hex(claims.cofactor or 0),
         **({"aliases": list(labels.aliases)} if labels.aliases else {}),
-        "ecfast": ours,
+        "ecfast": {"format": FORMAT, **({"replay": labels.replay} if labels.replay else {})},
     }
+
+
+def write_entry(curve: Description) -> dict[str, Any]:
+    field, group = curve.equation.field, curve.group
+    generator = field.public(curve.generator.x), field.public(curve.generator.y)
+    entry = write_claims(
+        Claims(curve.equation, group.order, group.cofactor, generator, labels=curve.labels)
+    )
+    if phi := curve.endomorphism:
+        beta = _write_element(field, phi.beta)
+        entry["ecfast"]["endomorphism"] = {
+            "kind": phi.kind,
+            "beta": beta.get("raw", beta),
+            "lambda": hex(phi.lambda_),
+            "basis": [[hex(part) for part in vector] for vector in phi.lattice.basis],
+            "bound": hex(Split(phi.lattice, Rounding.NEAREST, group.order.bit_length()).bound),
+        }
+    return entry
 
 
 def write_document(name: str, desc: str, entries: Iterable[Entry]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ HOT = frozenset(
     {"double", "double_2", "double_4", "add", "double_add", "negate_if", "ladder_step"}
     | {"eac_step", "eac_step_x", "eac_zaddb_big", "eac_zaddb_small", "chain_next", "table_back"}
     | {f"field_{name}" for name in ("sub_double", "sub_sum", "triple", "triple_half", "mul_sub")}
-    | {"mixed_double", "mixed_double_last", "mixed_add"}
+    | {"mixed_double", "mixed_double_last", "mixed_add", "trial"}
     | {f"field_probe_{name}" for name in ("mul", "sqr", "mul_sub")}
 )
 
@@ -40,5 +40,6 @@ def programs(points: PointFormulas | None, is_binary: bool = False) -> Mapping[s
     chosen = {"one": blocks.one, **_FAMILIES[points.family].operations(points, constants)}
     if (constants["shift"], constants["x_in"], constants["y_in"]) != (0, 1, 1):
         chosen |= {"enter": blocks.enter, "leave": blocks.leave}
-    traced = {name: each.trace(**constants) for name, each in chosen.items()}
-    return _field_programs(is_binary) | traced
+    traced: dict[str, Program | None] = {n: each.trace(**constants) for n, each in chosen.items()}
+    traced.update(points.overrides)
+    return _field_programs(is_binary) | {name: each for name, each in traced.items() if each}

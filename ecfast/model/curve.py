@@ -32,10 +32,14 @@ class Claims:
     beta: Public | None = None
     lambda_: int | None = None
     labels: Labels = field(default_factory=Labels)
+    # The whole group's order, where a source gives that and no subgroup.
+    points: int | None = None
 
     def __post_init__(self) -> None:
         if self.order is not None and self.order < 2:
             raise InvalidValueError("wrong order: it must be at least 2")
+        if self.points is not None and self.points < 2:
+            raise InvalidValueError("wrong order: the group's must be at least 2")
         if self.cofactor is not None and self.cofactor < 1:
             raise InvalidValueError("wrong cofactor: it must be at least 1")
         if self.generator and self.model_generator is None:

@@ -105,17 +105,32 @@ def _gls_betas(equation: Weierstrass) -> list[Value]:
     ]
 
 
+def _betas(kind: str, equation: Weierstrass) -> list[Value]:
+    field = equation.field
+    if kind == "gls":
+        return sorted(_gls_betas(equation), key=field.number)
+    if equation.j_invariant == field.reduce(_J_INVARIANTS[kind]):
+        return list(field.quadratic_roots(*_POLYNOMIALS[kind]))
+    return []
+
+
+def nominal_endomorphism(equation: Model, order: int) -> Endomorphism | None:
+    """For costing a curve whose order is unknown: any prime that is 1 mod 84 stands in."""
+    found = [
+        Endomorphism(kind, betas[0], PrimeField(order).quadratic_roots(r, s)[0], order, 0)
+        for kind, (r, s) in _POLYNOMIALS.items()
+        if isinstance(equation, Weierstrass) and (betas := _betas(kind, equation))
+    ]
+    if [each.kind for each in found] == ["gls", "j0"]:
+        return replace(found[0], second=found[1])
+    return found[0] if found else None
+
+
 def _both(kind: str, group: Subgroup) -> list[Endomorphism]:
     """An endomorphism of this kind and its conjugate, the smaller beta first; or neither."""
     equation, n = group.equation, group.order
     assert isinstance(equation, Weierstrass)
-    field, polynomial = equation.field, _POLYNOMIALS[kind]
-    if kind == "gls":
-        betas = sorted(_gls_betas(equation), key=field.number)
-    elif equation.j_invariant == field.reduce(_J_INVARIANTS[kind]):
-        betas = list(field.quadratic_roots(*polynomial))
-    else:
-        return []
+    field, polynomial, betas = equation.field, _POLYNOMIALS[kind], _betas(kind, equation)
     lambdas = PrimeField(n).quadratic_roots(*polynomial) if betas else ()
     if not lambdas:
         return []

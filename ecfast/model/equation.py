@@ -123,6 +123,10 @@ class Model(Equation):
     @abstractmethod
     def a_invariants(self) -> tuple[Value, ...]: ...
 
+    @property
+    @abstractmethod
+    def j_invariant(self) -> Value: ...
+
     @abstractmethod
     def twist(self) -> Self:
         """The quadratic twist."""

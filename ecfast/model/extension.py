@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
+from itertools import count
 
 from ecfast.errors import InvalidValueError, as_integer
 from ecfast.model import limits
@@ -193,3 +194,10 @@ def _joined(coefficients: Coefficients, width: int) -> int:
     for each in reversed(coefficients):
         total = total << width | each
     return total
+
+
+@lru_cache(maxsize=4)
+def quadratic_field(p: int) -> ExtensionField:
+    """By x^2 - k for the first non-square k, by size and positive first."""
+    prime, numbers = PrimeField(p), (sign * size for size in count(1) for sign in (1, -1))
+    return ExtensionField(prime, (next(k for k in numbers if not prime.is_square(k)), 0))

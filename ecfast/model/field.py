@@ -41,6 +41,10 @@ class FiniteField(ABC):
     def is_binary(self) -> bool:
         return self.p == 2
 
+    @property
+    def kind(self) -> str:
+        return "binary" if self.is_binary else "extension" if self.degree > 1 else "prime"
+
     @abstractmethod
     def reduce(self, value: Value) -> Value:
         """The element that an expression in elements and ints stands for."""
@@ -90,6 +94,9 @@ class FiniteField(ABC):
         """The element, unless the user's value is not reduced."""
         value = self.element(public, what)
         return value if self.public(value) == as_integer(public, what) else None
+
+    def is_zero(self, value: Value) -> bool:
+        return not self.reduce(value)
 
     def divide(self, numerator: Value, denominator: Value) -> Value:
         return self.reduce(numerator * self.power(denominator, -1))

@@ -29,6 +29,31 @@ class Weierstrass(Model):
     def y_squared_ratio(self, x: Value) -> tuple[Value, Value]:
         return (x * x + self.a) * x + self.b, 1
 
+    def multiply(self, k: int, point: Affine | None) -> Affine | None:
+        """In Jacobian coordinates: inversions would take most of the time of loading a curve."""
+        if point is None:
+            return None
+        reduce, (x, y, z) = self.field.reduce, (1, 1, 0)
+        for bit in bin(k)[2:]:
+            yy, slope = reduce(2 * y * y), reduce(3 * x * x + self.a * reduce(z * z) ** 2)
+            base, z = reduce(2 * x * yy), reduce(2 * y * z)
+            x = reduce(slope * slope - 2 * base)
+            y = reduce(slope * (base - x) - 2 * yy * yy)
+            if bit == "1":
+                zz = reduce(z * z)
+                run, rise = reduce(point[0] * zz - x), reduce(point[1] * zz * z - y)
+                if not z or not run:
+                    total = self.add(self._affine(x, y, z), point)
+                    x, y, z = (*total, 1) if total else (1, 1, 0)
+                    continue
+                base, cube = reduce(x * run * run), reduce(run**3)
+                x, z = reduce(rise * rise - cube - 2 * base), reduce(z * run)
+                y = reduce(rise * (base - x) - y * cube)
+        return self._affine(x, y, z)
+
+    def _affine(self, x: Value, y: Value, z: Value) -> Affine | None:
+        return (self.field.divide(x, z * z), self.field.divide(y, z**3)) if z else None
+
     def twist(self) -> Self:
         d = self.field.non_square
         return type(self)(self.field, self.a * d**2, self.b * d**3)
@@ -52,6 +77,10 @@ class BinaryWeierstrass(Model):
     @property
     def a_invariants(self) -> tuple[Value, ...]:
         return 1, self.a, 0, 0, self.b
+
+    @property
+    def j_invariant(self) -> Value:
+        return self.field.divide(1, self.b)
 
     def y_squared_ratio(self, x: Value) -> tuple[Value, Value]:
         """Here it is y^2 + xy."""

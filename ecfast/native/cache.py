@@ -12,7 +12,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-BUILD_PREFIX = "building-"
+BUILD_PREFIX, TIMINGS_PREFIX = "building-", "timings-"
 _ENTRY = re.compile(r"[0-9a-f]{32}-[0-9a-f]{32}\.so")
 
 
@@ -60,9 +60,9 @@ def entries() -> list[Path]:
 
 
 def clear() -> int:
-    """Remove the kernels and what interrupted builds left; returns the number of kernels."""
+    """Remove kernels, timings and what interrupted builds left; returns the number of kernels."""
     kernels = entries()
-    for path in kernels:
+    for path in [*kernels, *directory().glob(f"{TIMINGS_PREFIX}*.json")]:
         path.unlink(missing_ok=True)
     for path in directory().glob(f"{BUILD_PREFIX}*"):
         shutil.rmtree(path, ignore_errors=True)

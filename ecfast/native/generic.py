@@ -17,10 +17,10 @@ from ecfast.program.instructions import Block, Op, Program
 Encoded = tuple[list[int], list[tuple[str | int, ...]], list[int]]
 
 
-def interpreted_table(recipe: Recipe) -> InterpretedTable:
+def interpreted_table(recipe: Recipe, arithmetic: Arithmetic | None = None) -> InterpretedTable:
     field = recipe.plan.field
     encoded = {name: _encode(program, field) for name, program in recipe.programs.items()}
-    return InterpretedTable(_arithmetic(recipe.plan), encoded)
+    return InterpretedTable(arithmetic or _arithmetic(recipe.plan), encoded)
 
 
 def _arithmetic(plan: Plan) -> Arithmetic:

@@ -7,20 +7,20 @@ from ecfast.model.field import Value
 from ecfast.program.instructions import Op, Program
 
 
-def evaluate(program: Program, field: Any, blocks: Sequence[Sequence[int]]) -> list[list[int]]:
+def evaluate(program: Program, field: Any, blocks: Sequence[Sequence[Any]]) -> list[list[Any]]:
     """The output blocks, from and to packed elements. A flag is a block that holds 0 or 1."""
     meanings: dict[Op, Callable[..., Value]] = {
         Op.CONSTANT: lambda number: number,
         Op.ADD: lambda _, a, b: a + b,
         Op.SUB: lambda _, a, b: a - b,
         Op.NEG: lambda _, a: -a,
-        Op.HALF: lambda _, a: a * ((field.p + 1) // 2),
+        Op.HALF: lambda _, a: field.divide(a, 2),
         Op.SCALE: lambda number, a: number * a,
         Op.MUL: lambda _, a, b: a * b,
         Op.SQR: lambda _, a: a * a,
-        Op.INV: lambda _, a: field.power(a, -1) if a else 0,
+        Op.INV: lambda _, a: 0 if field.is_zero(a) else field.divide(1, a),
         Op.FROBENIUS: lambda power, a: field.frobenius(a, power),
-        Op.IS_ZERO: lambda _, a: int(not a),
+        Op.IS_ZERO: lambda _, a: int(field.is_zero(a)),
         Op.AND: lambda _, a, b: a * b,
         Op.SELECT: lambda _, flag, if_set, if_clear: if_set if flag else if_clear,
     }

@@ -7,6 +7,7 @@ from typing import Any, Generic, NoReturn, ParamSpec, TypeVar
 
 from ecfast.errors import InvalidTypeError
 from ecfast.model.field import Value
+from ecfast.model.residue import Residue
 from ecfast.program.instructions import Block, Instruction, Op, Program
 
 # A product by a constant below this counts as C, and by any other as M.
@@ -18,8 +19,13 @@ Result = TypeVar("Result")
 
 def is_small(constant: Value) -> bool:
     """For an int, a bit vector, or each coefficient of an extension field's element."""
+    if not isinstance(constant, int | Residue):
+        # A curve's parameter, left as a symbol.
+        return True
     raw: Any = getattr(constant, "raw", constant)
-    parts = map(constant.field.prime.signed, raw) if isinstance(raw, tuple) else [raw]
+    parts = [raw]
+    if isinstance(raw, tuple):
+        parts = [min(part, constant.field.p - part) for part in raw]  # type: ignore[union-attr]
     return all(abs(part) < SMALL_CONSTANT for part in parts)
 
 

@@ -12,7 +12,10 @@ Row = Mapping[str, Any]
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\\": r"\textbackslash{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
 )
+_MARKDOWN = str.maketrans({character: f"\\{character}" for character in "\\`*_[]<>|&~$#!"})
+FORMATS = ("json", "csv", "markdown", "latex", "html")
 
 
 def printable(text: str) -> str:
@@ -24,7 +27,7 @@ def _cell(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:.1f}"
+        return f"{value:.1f}" if abs(value) >= 10 or not value else f"{value:.3g}"
     return "" if value is None else printable(str(value))
 
 
@@ -57,6 +60,7 @@ class Table:
     def to_csv(self) -> str:
         def inert(value: Any) -> Any:
             # A spreadsheet would run text that starts like a formula.
+            value = printable(value) if isinstance(value, str) else value
             risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
             return f"'{value}" if risky else value
 
@@ -75,6 +79,11 @@ class Table:
             [rf"\begin{{tabular}}{{{columns}}}", head, r"\hline", *body, r"\end{tabular}"]
         )
 
+    def to_markdown(self) -> str:
+        head, *body = ([cell.translate(_MARKDOWN) for cell in cells] for cells in self._cells())
+        rule = ["--:" if numeric else "---" for numeric in self._numeric()]
+        return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, rule, *body))
+
     def to_html(self) -> str:
         styles = [f"text-align:{'right' if numeric else 'left'}" for numeric in self._numeric()]
 
@@ -86,7 +95,9 @@ class Table:
 
         head, *body = self._cells()
         rows = [row("th", head), *(row("td", cells) for cells in body)]
-        return "<table>\n" + "".join(f"<tr>{each}</tr>\n" for each in rows) + "</table>"
+        # The classes stop a notebook from reading dollar signs as mathematics.
+        opening = '<table class="tex2jax_ignore mathjax_ignore">\n'
+        return opening + "".join(f"<tr>{each}</tr>\n" for each in rows) + "</table>"
 
     _repr_html_ = to_html
 

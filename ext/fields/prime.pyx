@@ -26,7 +26,7 @@ cdef uint64_t ALL = <uint64_t>-1
 cdef class PrimeArithmetic(Arithmetic):
     """An element is the least residue of its value times R = 2^(64 words)."""
 
-    def __cinit__(self, p, *, bint euclid=False):
+    def __cinit__(self, p, *, bint euclid=False, **_):
         if not (p & 1 and 2 <= p.bit_length() <= 64 * MAX_WORDS):
             raise ValueError(f"the modulus must be odd, and of at most {64 * MAX_WORDS} bits")
         self.bits, self.words, self.euclid = p.bit_length(), (p.bit_length() + 63) // 64, euclid

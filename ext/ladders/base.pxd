@@ -1,6 +1,6 @@
 from libc.stdint cimport uint64_t
 
-from ecfast._ext.table cimport Operation, Table
+from ecfast._ext.table cimport Operation, Table, call2
 
 
 cdef struct Operations:
@@ -10,7 +10,7 @@ cdef struct Operations:
     Operation double_1, double_2, double_4, add, add_complete, double_add
     Operation lookup, negate, negate_if, endomorphism, map_entry, map_entry_second
     Operation table_single, table_pair, chain_start, chain_next, table_last, table_back
-    Operation to_entry, times_z, normalise, rescale
+    Operation to_entry, times_z, normalise, rescale, begin_loop
     size_t element_bytes, point_bytes, entry_bytes, link_bytes
     int lanes
 
@@ -36,6 +36,12 @@ cdef inline char *take(Work *work, size_t size) noexcept nogil:
 
 cdef inline char *input_point(Work *work, int number) noexcept nogil:
     return work.points + 2 * number * work.ops.element_bytes
+
+
+cdef inline void begin_loop(Work *work) noexcept nogil:
+    """Tells a tally that the precomputation is over."""
+    if work.ops.begin_loop.function:
+        call2(&work.ops.begin_loop, NULL, NULL)
 
 
 cdef void double_times(const Operations *ops, void *point, int times) noexcept nogil

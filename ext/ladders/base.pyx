@@ -159,6 +159,7 @@ cdef int bind_operations(Operations *ops, Table table) except -1:
     ops.times_z = table.find("times_z")
     ops.normalise = table.find("normalise")
     ops.rescale = table.find("rescale")
+    ops.begin_loop = table.find("begin_loop")
     if not ops.double_1.function:
         raise ValueError("the table has no point operations")
     ops.element_bytes = ops.load.block_bytes[0]

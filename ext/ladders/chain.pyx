@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from ecfast._ext.ladders.base cimport Ladder, Work, input_point, take
+from ecfast._ext.ladders.base cimport Ladder, Work, begin_loop, input_point, take
 from ecfast._ext.table cimport Operation, Table, call2, call3
 
 
@@ -40,6 +40,7 @@ cdef class ChainLadder(Ladder):
             call3(&self.start, pair, work.points, work.result)
         else:
             call3(&self.start, pair, work.points, input_point(work, 1))
+        begin_loop(work)
         # A last small step adds the two points.
         for i in range(work.scalar_bytes + 1):
             small = work.scalars[i] & 1 if i < work.scalar_bytes else 1

@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, uint64_t
 from libc.string cimport memcpy
 
 cimport ecfast._ext.recode as recode
-from ecfast._ext.ladders.base cimport Ladder, Operations, Work, take
+from ecfast._ext.ladders.base cimport Ladder, Operations, Work, begin_loop, take
 from ecfast._ext.table cimport Operation, Table, call2, call3, call4
 
 
@@ -99,6 +99,7 @@ cdef class MixedWindow(Ladder):
         for i in range(count):
             call2(&self.entry, row + i * size, row + i * size)
 
+        begin_loop(work)
         # A short first digit d reaches 2^saved d by one addition of two entries (Cohen et al.).
         while digits[position] << saved <= largest:
             saved += 1

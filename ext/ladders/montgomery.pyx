@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from ecfast._ext.ladders.base cimport Ladder, Work, take
+from ecfast._ext.ladders.base cimport Ladder, Work, begin_loop, take
 from ecfast._ext.table cimport Operation, Table, call2, call3, call4, test
 
 
@@ -42,6 +42,7 @@ cdef class MontgomeryLadder(Ladder):
             work.at_infinity = ~scalar[0] & 1
             return
         call2(&self.start, rungs, work.points)
+        begin_loop(work)
         while left:
             left -= 1
             swap = bit

@@ -5,7 +5,9 @@ from libc.stdlib cimport calloc, free
 
 cimport ecfast._ext.recode as recode
 cimport ecfast._ext.ladders.tables as tables
-from ecfast._ext.ladders.base cimport Ladder, Operations, Work, double_times, finish, take
+from ecfast._ext.ladders.base cimport (
+    Ladder, Operations, Work, begin_loop, double_times, finish, take,
+)
 from ecfast._ext.recode cimport Digits
 from ecfast._ext.split cimport Splitter
 from ecfast._ext.table cimport Table, call2, call3, call4, mask_of
@@ -34,6 +36,7 @@ cdef char *add_windows(Work *work, const Rows *rows, int complete_windows) noexc
     cdef char *total = take(work, ops.point_bytes)
     cdef char *picked = take(work, rows.rows * ops.entry_bytes)
     cdef int i, row, added
+    begin_loop(work)
     for i in range(rows.windows - 1, -1, -1):
         for row in range(rows.rows):
             pick(ops, picked + row * ops.entry_bytes, rows, row, i * rows.rows + row)

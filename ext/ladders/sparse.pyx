@@ -4,7 +4,9 @@ from libc.stdint cimport int16_t, uint64_t
 
 cimport ecfast._ext.recode as recode
 cimport ecfast._ext.ladders.tables as tables
-from ecfast._ext.ladders.base cimport Ladder, Operations, Work, double_times, finish, take
+from ecfast._ext.ladders.base cimport (
+    Ladder, Operations, Work, begin_loop, double_times, finish, take,
+)
 from ecfast._ext.split cimport Splitter
 from ecfast._ext.table cimport Table, call2, call3, mask_of, test
 from ecfast._ext.words cimport negate_masked
@@ -27,7 +29,8 @@ cdef char *add_digits_vartime(
     cdef char *negated = take(work, ops.entry_bytes)
     cdef const char *entry
     cdef int owed = 0, position, row, digit
-    cdef bint started = False, merged
+    cdef bint started = False, is_first = True, merged
+    begin_loop(work)
     for position in range(length - 1, -1, -1):
         owed += started
         for row in range(rows):
@@ -42,7 +45,9 @@ cdef char *add_digits_vartime(
                 call2(&ops.lift, total, entry)
                 started = True
                 continue
-            merged = owed > 0 and ops.double_add.function != NULL
+            # Merged, a first step of 2P + P would begin with P + P.
+            merged = owed > is_first and ops.double_add.function != NULL
+            is_first = False
             double_times(ops, total, owed - merged)
             owed = 0
             call3(&ops.double_add if merged else &ops.add, attempt, total, entry)

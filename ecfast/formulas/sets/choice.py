@@ -8,6 +8,7 @@ from ecfast.formulas.constants import curve_constants
 from ecfast.model.curve import Description
 from ecfast.model.edwards import EdwardsForm
 from ecfast.model.field import Value
+from ecfast.program.instructions import Program
 from ecfast.program.tracer import Formula
 
 Formulas = dict[str, Formula[..., Any]]
@@ -42,6 +43,8 @@ class PointFormulas:
     is_complete: bool
     mixture: Mixture | None
     constants: tuple[tuple[str, Value], ...]
+    # A user's operations, in place of the built-in ones or beside them. None removes one.
+    overrides: tuple[tuple[str, Program | None], ...] = ()
 
 
 def _family(curve: Description) -> str:

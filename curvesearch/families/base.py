@@ -1,0 +1,151 @@
+"""What a family of curves provides, and the judge of its group orders."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import count
+from math import gcd, lcm
+from typing import ClassVar, NamedTuple
+
+from curvesearch.families.primes import pseudo_mersenne_primes
+from curvesearch.plan import Plan
+from curvesearch.security import WEAK_EMBEDDING_DEGREE, embedding_degree
+from ecfast.exact.curves import count_or_abort, count_points
+from ecfast.exact.numbers import is_pseudoprime
+from ecfast.model.equation import Equation
+from ecfast.model.field import FiniteField, PrimeField
+
+PRIME_OPTIONS = frozenset({"min_c", "max_c", "congruence", "limb_bits"})
+COUNTING_OPTIONS = frozenset({"min_coefficient", "max_coefficient"})
+
+
+class Group(NamedTuple):
+    order: int
+    cofactor: int
+
+
+class Candidate(NamedTuple):
+    equation: Equation
+    group: Group
+    # The coefficient that was searched for, like "b5".
+    tag: str
+
+
+class Cofactors(NamedTuple):
+    """Every order is a multiple of `forced`. The others bound the cofactors by default."""
+
+    forced: int = 1
+    usual: int = 1
+    twist: int = 1
+
+
+def by_size() -> Iterator[int]:
+    return (sign * size for size in count(1) for sign in (1, -1))
+
+
+class Family(ABC):
+    """A family either walks over primes and knows every order on each, or counts points."""
+
+    name: ClassVar[str]
+    counts_points: ClassVar[bool] = False
+    forms: ClassVar[tuple[str, ...]] = ("weierstrass",)
+    options: ClassVar[frozenset[str]] = PRIME_OPTIONS
+    # What p must be, as (residue, modulus).
+    congruence: ClassVar[tuple[int, int]] = (1, 2)
+    # The group has this many times the bits that the plan names.
+    stretch: ClassVar[int] = 1
+    automorphisms: ClassVar[int] = 2
+    # Why no member is twist-secure, if none is.
+    weak_twist: ClassVar[str | None] = None
+
+    def cofactors(self, plan: Plan) -> Cofactors:
+        return Cofactors()
+
+    def sizes(self, plan: Plan) -> Iterator[int]:
+        return iter(plan.bits)
+
+    def primes(self, plan: Plan, bits: int, span: range) -> Iterator[int]:
+        congruences = [self.congruence, *filter(None, [plan.congruence])]
+        return pseudo_mersenne_primes(bits, span, congruences)
+
+    def places(self, plan: Plan, bits: int, start: int) -> Iterator[int]:
+        """The c, from `start` on, of each admissible field of this size."""
+        span = range(max(start, plan.min_c), plan.max_c + 1)
+        return ((1 << bits) - p for p in self.primes(plan, bits, span))
+
+    def field(self, plan: Plan, bits: int, c: int) -> FiniteField:
+        return PrimeField((1 << bits) - c)
+
+    def field_flags(self, plan: Plan, field: FiniteField) -> str:
+        return f"--field {str(PrimeField(field.p)).replace(' ', '')}"
+
+    def coefficients(self, field: FiniteField) -> range:
+        """The sizes of coefficient that a point-counting family tries."""
+        return range(1, field.p // 2 + 1)
+
+    @abstractmethod
+    def candidates(self, judge: "Judge", bits: int, c: int, size: int) -> Iterator[Candidate]:
+        """The curves that the judge accepts on one field: all, or those of one size."""
+
+
+class Judge:
+    """Accepts or rejects group orders, and counts its reasons."""
+
+    def __init__(self, plan: Plan, family: Family) -> None:
+        self.plan, self.rejected = plan, Counter[str]()
+        forced, usual, twist = family.cofactors(plan)
+        most = plan.cofactor or plan.max_cofactor or usual
+        self.allowed = range(plan.cofactor or forced, most + 1, forced)
+        # The two orders add up to 2q + 2, so a forced 2 or 4 divides both.
+        step = gcd(forced, 4)
+        self._on_twist = range(step, max(most, twist) + 1, step)
+        factors = lcm(*self.allowed, *(self._on_twist if plan.twist_secure else ()))
+        self._abort_unless = 0 if factors >> 62 else -factors if plan.twist_secure else factors
+
+    def reject(self, reason: str) -> None:
+        self.rejected[reason] += 1
+
+    def group(self, q: int, points: int | None) -> Group | None:
+        """`points` is None for a count that was given up."""
+        group = _split(points, self.allowed) if points else None
+        if not points:
+            self.reject("small factor in the order" + " or the twist's" * self.plan.twist_secure)
+        elif not group:
+            self.reject("composite order" if self.allowed[-1] == 1 else "no allowed cofactor")
+        elif q % group.order == 0:
+            self.reject("anomalous")
+        elif embedding_degree(q, group.order, WEAK_EMBEDDING_DEGREE):
+            self.reject("small embedding degree")
+        elif self.plan.twist_secure and not _split(2 * q + 2 - points, self._on_twist):
+            self.reject("weak twist")
+        else:
+            return group
+        return None
+
+    def count(self, equation: Equation) -> int | None:
+        return count_or_abort(equation.model, self._abort_unless)
+
+    def among_twists(
+        self, q: int, orders: list[int], twists: Callable[[], Iterator[tuple[Equation, str]]]
+    ) -> Iterator[Candidate]:
+        """Only where one of the orders passes are the twists built, and counted by PARI."""
+        groups = {points: self.group(q, points) for points in orders}
+        for equation, tag in twists() if any(groups.values()) else ():
+            if group := groups.get(count_points(equation.model)):
+                yield Candidate(equation, group, tag)
+
+
+def _split(points: int, cofactors: range) -> Group | None:
+    fits = (h for h in cofactors if points % h == 0 and is_pseudoprime(points // h))
+    return next((Group(points // h, h) for h in fits), None)
+
+
+def class_leaders(p: int, classes: int) -> Iterator[int]:
+    """The first number, by size, of each class modulo the `classes`-th powers."""
+    characters = set()
+    for k in by_size():
+        if k % p and (character := pow(k, (p - 1) // classes, p)) not in characters:
+            characters.add(character)
+            yield k
+            if len(characters) == classes:
+                return

@@ -1,0 +1,73 @@
+"""Curves y^2 + xy = x^3 + ax^2 + b, over the polynomial that is cheapest to reduce by."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations
+
+from curvesearch.families.base import COUNTING_OPTIONS, Candidate, Cofactors, Family, Judge
+from curvesearch.plan import Plan
+from ecfast.exact.numbers import is_irreducible, is_pseudoprime
+from ecfast.model.binary import BinaryField
+from ecfast.model.field import FiniteField
+from ecfast.model.weierstrass import BinaryWeierstrass
+
+DEFAULT_WORD_BITS = 64
+
+
+def ranked_moduli(n: int, w: int) -> Iterator[int]:
+    """Irreducible trinomials, then pentanomials, by Han et al.'s shifts, then by size.
+
+    A reduction shifts s + 3 words by the greatest (n - k) mod w of the lower terms x^k.
+    """
+    for middle_terms in (1, 3):
+        for most in range(n % w, w):
+            powers = [k for k in range(1, max(n // 2, min(n - 1, 4)) + 1) if (n - k) % w <= most]
+            for at, top in enumerate(powers):
+                for rest in sorted(combinations(powers[:at], middle_terms - 1), key=_descending):
+                    terms = (n, top, *rest, 0)
+                    cost = max((n - k) % w for k in terms)
+                    if cost == most and is_irreducible(2, dict.fromkeys(terms, 1)):
+                        yield sum(1 << k for k in terms)
+
+
+def _descending(powers: tuple[int, ...]) -> tuple[int, ...]:
+    return powers[::-1]
+
+
+@lru_cache(maxsize=4)
+def _field(n: int, w: int, modulus: int | None) -> BinaryField:
+    return BinaryField(modulus or next(ranked_moduli(n, w)))
+
+
+class Binary(Family):
+    name, counts_points, options = "binary", True, COUNTING_OPTIONS | {"word_bits", "modulus"}
+
+    def cofactors(self, plan: Plan) -> Cofactors:
+        return Cofactors(2, 2, 4)
+
+    def sizes(self, plan: Plan) -> Iterator[int]:
+        """A range passes over the composite degrees, which are open to Weil descent."""
+        return (n for n in plan.bits if len(plan.bits) == 1 or is_pseudoprime(n))
+
+    def places(self, plan: Plan, bits: int, start: int) -> Iterator[int]:
+        return iter([0])
+
+    def field(self, plan: Plan, bits: int, c: int) -> BinaryField:
+        return _field(bits, plan.word_bits or DEFAULT_WORD_BITS, plan.modulus)
+
+    def field_flags(self, plan: Plan, field: FiniteField) -> str:
+        assert isinstance(field, BinaryField)
+        return f"--modulus {field.modulus_text.replace(' ', '')}"
+
+    def coefficients(self, field: FiniteField) -> range:
+        return range(1, field.size)
+
+    def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
+        """With a = 0 the order is a multiple of 4, and its twist's is twice an odd number."""
+        field = self.field(judge.plan, bits, c)
+        equation = BinaryWeierstrass(field, 0, field.at(size))
+        points = judge.count(equation) or 0
+        for each, order in ((equation, points), (equation.twist(), 2 * field.size + 2 - points)):
+            possible = any(h % 4 == order % 4 for h in judge.allowed)
+            if possible and (group := judge.group(field.size, order)):
+                yield Candidate(each, group, f"a{field.number(each.a):x}-b{size:x}")

@@ -1,0 +1,115 @@
+"""Families with complex multiplication, whose orders on a prime come from one Cornacchia step."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from curvesearch.families.base import (
+    PRIME_OPTIONS,
+    Candidate,
+    Cofactors,
+    Family,
+    Judge,
+    by_size,
+    class_leaders,
+)
+from curvesearch.plan import Plan
+from ecfast.exact.curves import has_order
+from ecfast.exact.numbers import cm_invariants, cornacchia
+from ecfast.model.edwards import TwistedEdwards
+from ecfast.model.equation import Equation
+from ecfast.model.field import PrimeField
+from ecfast.model.primes import jacobi
+from ecfast.model.weierstrass import Weierstrass
+
+
+def j0_traces(p: int) -> list[int]:
+    """Up to sign, those of the six curves with j = 0, from p = x^2 + 3y^2."""
+    x, y = cornacchia(3, p) or (0, 0)
+    return [2 * x, x + 3 * y, x - 3 * y]
+
+
+def orders_of(p: int, traces: list[int]) -> list[int]:
+    return [p + 1 + sign * trace for trace in traces for sign in (1, -1)]
+
+
+class J0(Family):
+    """y^2 = x^3 + b."""
+
+    name, congruence, automorphisms = "j0", (1, 3), 6
+
+    def cofactors(self, plan: Plan) -> Cofactors:
+        # Where the order is prime, 3 divides the twist's.
+        return Cofactors(twist=3)
+
+    def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
+        p = (1 << bits) - c
+
+        def twists() -> Iterator[tuple[Equation, str]]:
+            field = PrimeField(p)
+            return ((Weierstrass(field, 0, b), f"b{b}") for b in class_leaders(p, 6))
+
+        return judge.among_twists(p, orders_of(p, j0_traces(p)), twists)
+
+
+class J1728(Family):
+    """y^2 = x^3 + ax, or the one Edwards curve -x^2 + y^2 = 1 + x^2y^2."""
+
+    name, congruence, automorphisms = "j1728", (1, 4), 4
+    forms = ("weierstrass", "edwards")
+
+    def cofactors(self, plan: Plan) -> Cofactors:
+        return Cofactors(8, 8, 8) if plan.form == "edwards" else Cofactors(2, 2, 2)
+
+    def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
+        p, is_edwards = (1 << bits) - c, judge.plan.form == "edwards"
+        orders = orders_of(p, [2 * part for part in cornacchia(1, p) or ()])
+
+        def twists() -> Iterator[tuple[Equation, str]]:
+            field = PrimeField(p)
+            if is_edwards:
+                return iter([(TwistedEdwards(field, -1, 1), "d1")])
+            return ((Weierstrass(field, a, 0), f"a{a}") for a in class_leaders(p, 4))
+
+        # Of the four orders, only the Edwards curve's is a multiple of 8.
+        return judge.among_twists(p, [n for n in orders if not is_edwards or n % 8 == 0], twists)
+
+
+class SmallDiscriminant(Family):
+    """Any other fundamental discriminant D, where 4p = t^2 - Dv^2."""
+
+    name, options = "cm", PRIME_OPTIONS | {"discriminant"}
+
+    def cofactors(self, plan: Plan) -> Cofactors:
+        forced = {1: 4, 5: 1}.get((plan.discriminant or 0) % 8, 2)
+        return Cofactors(forced, forced, max(2 * forced, 3))
+
+    def primes(self, plan: Plan, bits: int, span: range) -> Iterator[int]:
+        return (p for p in super().primes(plan, bits, span) if _trace(plan, p))
+
+    def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
+        p, found = (1 << bits) - c, []
+        for points in orders_of(p, [_trace(judge.plan, p)]):
+            if group := judge.group(p, points):
+                field = PrimeField(p)
+                for j in cm_invariants(judge.plan.discriminant or 0, p):
+                    equation = next(e for e in _models(field, j) if has_order(e, points))
+                    a, b = field.signed(equation.a), field.signed(equation.b)
+                    found.append(((abs(a), a < 0, abs(b), b < 0), equation, group))
+        for number, (_, equation, group) in enumerate(sorted(found, key=lambda each: each[0]), 1):
+            yield Candidate(equation, group, f"D{-(judge.plan.discriminant or 0)}-{number}")
+
+
+def _trace(plan: Plan, p: int) -> int:
+    """0 if the prime has no ordinary curve of this discriminant."""
+    discriminant = plan.discriminant or 0
+    solution = cornacchia(-discriminant, 4 * p) if jacobi(discriminant, p) == 1 else None
+    return solution[0] if solution else 0
+
+
+def _models(field: PrimeField, j: int) -> Iterator[Weierstrass]:
+    """The curves with this j: a = -3 first, for its quicker doubling, and then a by size."""
+    ratio = field.divide(j, 1728 - j)
+    for a in chain([-3], by_size()):
+        if root := field.sqrt(field.divide(a, 3 * ratio)):
+            b = abs(field.signed(2 * ratio * root**3))
+            yield from (Weierstrass(field, a, sign * b) for sign in (1, -1))

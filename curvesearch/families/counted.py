@@ -1,0 +1,87 @@
+"""Families over a prime field whose points are counted, with early abort."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+from curvesearch.families.base import (
+    COUNTING_OPTIONS,
+    PRIME_OPTIONS,
+    Candidate,
+    Cofactors,
+    Family,
+    Judge,
+)
+from curvesearch.plan import Plan
+from ecfast.errors import InvalidValueError
+from ecfast.model.edwards import TwistedEdwards
+from ecfast.model.equation import Equation
+from ecfast.model.field import FiniteField
+from ecfast.model.montgomery import Montgomery
+from ecfast.model.weierstrass import Weierstrass
+
+
+class Counted(Family):
+    counts_points, options = True, PRIME_OPTIONS | COUNTING_OPTIONS
+    letter: ClassVar[str]
+    # Whether the coefficient's negative gives the twist by -1.
+    negative_is_twist: ClassVar[bool] = True
+
+    @abstractmethod
+    def equation(self, plan: Plan, field: FiniteField, k: int) -> Equation: ...
+
+    def member(self, plan: Plan, field: FiniteField, k: int) -> Equation | None:
+        """None where it is singular."""
+        try:
+            return self.equation(plan, field, k)
+        except InvalidValueError:
+            return None
+
+    def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
+        field, points = self.field(judge.plan, bits, c), None
+        same_class = self.negative_is_twist and field.size % 4 == 1
+        for k in [size] if same_class else [size, -size]:
+            if (equation := self.member(judge.plan, field, k)) is None:
+                judge.reject("singular")
+                continue
+            if k > 0 or not self.negative_is_twist:
+                points = judge.count(equation)
+            elif points:
+                points = 2 * field.size + 2 - points
+            elif not judge.plan.twist_secure:
+                points = judge.count(equation)
+            if group := judge.group(field.size, points):
+                yield Candidate(equation, group, f"{self.letter}{k}")
+
+
+class ShortWeierstrass(Counted):
+    """y^2 = x^3 - 3x + b."""
+
+    name, letter = "weierstrass", "b"
+
+    def equation(self, plan: Plan, field: FiniteField, k: int) -> Equation:
+        return Weierstrass(field, -3, k)
+
+
+class Edwards(Counted):
+    """-x^2 + y^2 = 1 + dx^2y^2."""
+
+    name, letter, forms, negative_is_twist = "edwards", "d", ("edwards",), False
+
+    def cofactors(self, plan: Plan) -> Cofactors:
+        return Cofactors(4, 8, 8)
+
+    def equation(self, plan: Plan, field: FiniteField, k: int) -> Equation:
+        return TwistedEdwards(field, -1, k)
+
+
+class MontgomeryForm(Counted):
+    """y^2 = x^3 + Ax^2 + x."""
+
+    name, letter, forms = "montgomery", "A", ("montgomery",)
+
+    def cofactors(self, plan: Plan) -> Cofactors:
+        return Cofactors(4, 8, 8)
+
+    def equation(self, plan: Plan, field: FiniteField, k: int) -> Equation:
+        return Montgomery(field, k, 1)

@@ -1,0 +1,251 @@
+"""Checks a search's options, so that a bad or impossible search is refused before it starts."""
+
+import re
+from dataclasses import replace
+from itertools import count
+from math import gcd
+from typing import Any
+
+import ecfast
+from curvesearch.families import FAMILIES, FAMILY_NAMES, oef
+from curvesearch.families.base import Family, Judge
+from curvesearch.plan import DEFAULT_MAX_C, Plan
+from curvesearch.security import level_of
+from ecfast.errors import InvalidValueError, require_choice
+from ecfast.exact.numbers import is_fundamental, is_pseudoprime
+from ecfast.exact.session import sage
+from ecfast.formats.numbers import parse_number
+from ecfast.model import limits
+from ecfast.model.field import check_bits
+
+_COMMON = (
+    "bits",
+    "field",
+    "form",
+    "cofactor",
+    "max_cofactor",
+    "twist_secure",
+    "security",
+    "strict",
+)
+# Each number's least and greatest value.
+_NUMBERS = {
+    "min_c": (0, None),
+    "max_c": (1, None),
+    "min_coefficient": (0, None),
+    "max_coefficient": (0, None),
+    "cofactor": (1, 1 << 12),
+    "max_cofactor": (1, 1 << 12),
+    "degree": (2, limits.DEGREE),
+    "word_bits": (4, 64),
+    "limb_bits": (2, 64),
+    "discriminant": (-(10**6), -3),
+}
+OPTIONS = tuple(dict.fromkeys([*_COMMON, *_NUMBERS, "congruence", "modulus"]))
+_COPIED = ("degree", "word_bits", "cofactor", "max_cofactor", "min_coefficient", "max_coefficient")
+_CHAIN_POLYNOMIALS = {-3: (1, 1), -4: (0, 1), -7: (-1, 2)}
+_LEAST_BITS = 3
+
+
+def _flag(name: str) -> str:
+    return name.replace("_", "-")
+
+
+def plan_search(family: str, **options: Any) -> Plan:
+    require_choice(family, FAMILY_NAMES, "the family")
+    for name in options:
+        require_choice(name, OPTIONS, "an option")
+    given = {
+        key: value for key, value in options.items() if value is not None and value is not False
+    }
+    given |= {name: _number(name, given[name]) for name in _NUMBERS if name in given}
+    level = level_of(given.get("security"), bool(given.get("strict")))
+    discriminant = given.get("discriminant", -3 if family == "eac" else None)
+    kind = _family(family, discriminant, given)
+    form = str(given.get("form", kind.forms[0])).strip().lower()
+    require_choice(form, kind.forms[:1] if family == "eac" else kind.forms, f"{family}'s form")
+    plan = Plan(
+        kind.name,
+        range(0),
+        form=None if form == kind.forms[0] else form,
+        discriminant=discriminant if kind.name == "cm" else None,
+        congruence=_congruence(given["congruence"], kind) if "congruence" in given else None,
+        twist_secure=bool(given.get("twist_secure")),
+        security=level.bits if level else None,
+        strict=bool(level and level.strict),
+        **{name: given[name] for name in _COPIED if name in given},
+    )
+    if family == "eac":
+        if level is None:
+            raise InvalidValueError("the family eac needs a security level")
+        polynomial = _CHAIN_POLYNOMIALS[discriminant]
+        plan = replace(plan, min_order=ecfast.eac.min_order(2 * level.bits, *polynomial))
+    _check_possible(plan, kind)
+    plan = (_fixed if given.keys() & {"field", "modulus"} else _ranged)(plan, kind, given)
+    check_bits(kind.stretch * plan.bits[-1])
+    for bits in plan.bits if kind.name == "oef" else ():
+        degree, prime_bits = oef.shape(plan, bits)
+        if degree > limits.DEGREE or prime_bits > (plan.word_bits or 64):
+            raise InvalidValueError(
+                f"{bits} bits need degree {degree} over {prime_bits}-bit words; the limits are "
+                f"degree {limits.DEGREE} and words of {plan.word_bits or 64} bits"
+            )
+    sage()
+    if plan.discriminant and not is_fundamental(plan.discriminant):
+        raise InvalidValueError(f"the discriminant {plan.discriminant} is not fundamental")
+    return plan
+
+
+def _number(name: str, value: Any) -> int:
+    number, (least, most) = parse_number(value, _flag(name)), _NUMBERS[name]
+    if number < least or (most is not None and number > most):
+        span = f"at least {least}" if most is None else f"from {least} to {most}"
+        raise InvalidValueError(f"{_flag(name)} must be {span}")
+    return number
+
+
+def _family(name: str, discriminant: int | None, given: dict[str, Any]) -> Family:
+    for option in given.keys() - {*_COMMON, *FAMILIES["cm" if name == "eac" else name].options}:
+        raise InvalidValueError(f"{_flag(option)} does not apply to the family {name}")
+    if name not in ("cm", "eac"):
+        return FAMILIES[name]
+    if discriminant is None:
+        raise InvalidValueError("the family cm needs a discriminant, like -7")
+    if name == "eac":
+        require_choice(discriminant, _CHAIN_POLYNOMIALS, "the discriminant for chains")
+    return FAMILIES[{-3: "j0", -4: "j1728"}.get(discriminant, "cm")]
+
+
+def _congruence(value: Any, kind: Family) -> tuple[int, int]:
+    parts = re.split(r"mod|%", value.lower()) if isinstance(value, str) else value
+    if not isinstance(parts, list | tuple) or len(parts) != 2:
+        raise InvalidValueError("the congruence must be like 3mod4")
+    residue, modulus = (parse_number(part, "the congruence") for part in parts)
+    if modulus < 2 or gcd(residue, modulus) > 1:
+        raise InvalidValueError(f"no large prime is {residue} mod {modulus}")
+    if (residue - kind.congruence[0]) % gcd(modulus, kind.congruence[1]):
+        raise _needs_congruence(kind)
+    return residue % modulus, modulus
+
+
+def _needs_congruence(kind: Family) -> InvalidValueError:
+    residue, modulus = kind.congruence
+    return InvalidValueError(
+        f"the family {kind.name} needs a prime that is {residue} mod {modulus}"
+    )
+
+
+def _check_possible(plan: Plan, kind: Family) -> None:
+    if plan.twist_secure and kind.weak_twist:
+        raise InvalidValueError(f"no {kind.name} curve is twist-secure: {kind.weak_twist}")
+    if plan.cofactor and plan.max_cofactor:
+        raise InvalidValueError("give the cofactor or max-cofactor, not both")
+    forced = kind.cofactors(plan).forced
+    if (plan.cofactor or 0) % forced or (plan.max_cofactor or forced) < forced:
+        raise InvalidValueError(
+            f"no such curve exists: the order of every {plan.form or kind.name} curve here is a "
+            f"multiple of {forced}, so it is never prime and the cofactor is a multiple of {forced}"
+        )
+    if plan.max_coefficient is not None and (plan.min_coefficient or 0) > plan.max_coefficient:
+        raise InvalidValueError("min-coefficient is above max-coefficient")
+
+
+def _fixed(plan: Plan, kind: Family, given: dict[str, Any]) -> Plan:
+    if clash := sorted(given.keys() & {"bits", "min_c", "max_c", "limb_bits"}):
+        names = ", ".join(map(_flag, clash))
+        raise InvalidValueError(f"these options do not apply when the field is fixed: {names}")
+    field = given.get("field")
+    if kind.name == "binary":
+        return _fixed_binary(plan, field, given.get("modulus"))
+    degree = plan.degree
+    if kind.name == "oef" and isinstance(field, str):
+        if power := re.fullmatch(r"\s*(\([^()]+\)|\w+)\s*\^\s*([0-9]{1,9})\s*", field):
+            field, degree = power[1].strip("()"), _number("degree", power[2])
+        if plan.degree not in (None, degree):
+            raise InvalidValueError("the degree differs from the field's")
+    prime = ecfast.field(field)
+    if prime.degree > 1 or prime.p < 5:
+        raise InvalidValueError("the field must be a prime above 3; for an extension, its base")
+    if prime.p % kind.congruence[1] != kind.congruence[0]:
+        raise _needs_congruence(kind)
+    if kind.name == "oef" and not (degree and oef.has_binomial(prime.p, degree)):
+        raise InvalidValueError(
+            "a fixed field of oef needs a degree whose prime factors, and 4 if it divides it, "
+            "all divide p - 1; write it like 65371^10"
+        )
+    bits, c = prime.bits * (degree or 1), (1 << prime.bits) - prime.p
+    return replace(plan, bits=range(bits, bits + 1), min_c=c, max_c=c, degree=degree)
+
+
+def _fixed_binary(plan: Plan, field: Any, modulus: Any) -> Plan:
+    if isinstance(field, ecfast.Field):
+        field, modulus = field.order, modulus or (field.modulus if field.p == 2 else None)
+    size = None if field is None else parse_number(field, "the field")
+    if modulus is not None:
+        if plan.word_bits:
+            raise InvalidValueError("word-bits ranks the moduli, and does not apply to a given one")
+        binary = ecfast.field(2, modulus)
+        size, plan = size or binary.order, replace(plan, modulus=binary.modulus)
+        if size != binary.order:
+            raise InvalidValueError("the modulus does not have the field's degree")
+    if not size or size < 1 << _LEAST_BITS or size.bit_count() > 1:
+        raise InvalidValueError("a binary field is a power of 2, like 2^167")
+    return replace(plan, bits=range(size.bit_length() - 1, size.bit_length()))
+
+
+def _ranged(plan: Plan, kind: Family, given: dict[str, Any]) -> Plan:
+    limb = given.get("limb_bits")
+    max_c = given.get("max_c", DEFAULT_MAX_C)
+    plan = replace(
+        plan, min_c=max(given.get("min_c", 1), 1), max_c=min(max_c, (1 << (limb or 8192)) - 1)
+    )
+    if plan.min_c > plan.max_c:
+        raise InvalidValueError(f"min-c is above the greatest c, {plan.max_c}; raise max-c")
+    if "bits" in given:
+        sizes = _sizes(given["bits"])
+    elif plan.security:
+        first = -(-2 * plan.security // kind.stretch)
+        size = next(
+            bits
+            for bits in count(first)
+            if can_reach_level(plan, bits)
+            and bits % (limb or 1) == 0
+            and (kind.name != "binary" or is_pseudoprime(bits))
+        )
+        sizes = range(size, size + 1)
+    else:
+        raise InvalidValueError("give the bits, the field or a security level")
+    if limb:
+        fitting = [bits for bits in sizes if bits % limb == 0]
+        if not fitting:
+            raise InvalidValueError(f"none of those sizes is a whole number of {limb}-bit limbs")
+        sizes = range(fitting[0], fitting[-1] + 1, fitting[1] - fitting[0] if fitting[1:] else 1)
+    return replace(plan, bits=sizes)
+
+
+def can_reach_level(plan: Plan, bits: int) -> bool:
+    kind = FAMILIES[plan.family]
+    bits *= kind.stretch
+    order = ((1 << bits) + (4 << bits // 2)) // Judge(plan, kind).allowed[0]
+    if order < (plan.min_order or 0):
+        return False
+    return plan.level is None or plan.level.is_reached(order, kind.automorphisms)
+
+
+def _sizes(bits: Any) -> range:
+    """From 256, "160..176", (160, 176) or a range."""
+    if isinstance(bits, range):
+        sizes = bits
+    else:
+        ends = bits.split("..") if isinstance(bits, str) else bits
+        ends = ends if isinstance(ends, list | tuple) else [ends]
+        if len(ends) not in (1, 2):
+            raise InvalidValueError("bits must be one size, or a range like 160..176")
+        sizes = range(parse_number(ends[0], "bits"), parse_number(ends[-1], "bits") + 1)
+    if not sizes or sizes.step < 0:
+        raise InvalidValueError("the range of bits must go from smaller to larger")
+    if sizes[-1] > limits.FIELD_BITS:
+        raise InvalidValueError(f"bits is past the limit of {limits.FIELD_BITS}")
+    if sizes[0] < _LEAST_BITS:
+        raise InvalidValueError(f"bits must be at least {_LEAST_BITS}")
+    return sizes

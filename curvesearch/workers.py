@@ -1,0 +1,134 @@
+"""Runs units in other processes: this machine's, or a Dask cluster's.
+
+PARI crashes outside a process's main thread, so a Dask worker hands its units to processes too.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Collection
+from concurrent import futures
+from contextlib import suppress
+from functools import partial
+from typing import Any, Protocol
+
+import ecfast
+from curvesearch.plan import Plan
+from curvesearch.units import Step, Unit, scan_whole
+from ecfast.errors import EcfastError, UnavailableError
+
+_POLL_SECONDS = 0.5
+_CONNECT_SECONDS = 10
+_starting = threading.Lock()
+
+
+class Pool(Protocol):
+    @property
+    def size(self) -> int:
+        """How many units can run at once, just now."""
+
+    def submit(self, plan: Plan, unit: Unit) -> Any: ...
+
+    def wait(self, running: Collection[Any]) -> None:
+        """Until one is done, or a moment has passed."""
+
+    def close(self) -> None: ...
+
+
+def result_of(future: Any) -> list[Step]:
+    try:
+        return list(future.result())
+    except EcfastError:
+        raise
+    except Exception as error:
+        reason = f"{type(error).__name__}: {error}".partition("\n")[0]
+        raise UnavailableError(f"a worker failed ({reason})") from error
+
+
+def _start_worker(parent: int) -> None:
+    """Ctrl-C is for the parent alone, and the worker ends when the parent does, even by kill -9."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_POLL_SECONDS)
+        os._exit(1)
+
+    os.setpgid(0, 0)
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _executor(size: int, *, reusable: bool) -> Any:
+    import loky
+
+    make = loky.get_reusable_executor if reusable else loky.ProcessPoolExecutor
+    return make(size, timeout=300, initializer=_start_worker, initargs=(os.getpid(),))
+
+
+class LocalPool:
+    def __init__(self, size: int) -> None:
+        self.size, self._executor = size, _executor(size, reusable=False)
+
+    def submit(self, plan: Plan, unit: Unit) -> Any:
+        try:
+            return self._executor.submit(scan_whole, plan, unit)
+        except futures.BrokenExecutor:
+            raise UnavailableError("a worker process died, perhaps for lack of memory") from None
+
+    def wait(self, running: Collection[Any]) -> None:
+        futures.wait(running, _POLL_SECONDS, futures.FIRST_COMPLETED)
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+
+def _scan_on_worker(version: str, plan: Plan, unit: Unit) -> list[Step]:
+    from distributed import get_worker
+
+    if version != ecfast.__version__:
+        raise UnavailableError(f"a worker has ecfast {ecfast.__version__}, not {version}")
+    with _starting:
+        # Dask starts its workers as daemons, which may have no children.
+        multiprocessing.current_process().daemon = False
+        executor = _executor(get_worker().state.nthreads, reusable=True)
+        future = executor.submit(scan_whole, plan, unit)
+    return list(future.result())
+
+
+class ClusterPool:
+    """The scheduler gives the units of a lost worker to another."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise UnavailableError(
+                "a scheduler needs Dask: run pip install '.[cluster]' in ecfast's source folder"
+            ) from None
+        try:
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise UnavailableError(f"cannot reach the scheduler {address}: {error}") from None
+        self._submitted = 0
+
+    @property
+    def size(self) -> int:
+        return int(sum(self._client.nthreads().values()))
+
+    def submit(self, plan: Plan, unit: Unit) -> Any:
+        self._submitted += 1
+        arguments = ecfast.__version__, plan, unit
+        return self._client.submit(
+            partial(_scan_on_worker, *arguments), pure=False, priority=-self._submitted, retries=2
+        )
+
+    def wait(self, running: Collection[Any]) -> None:
+        from distributed import wait
+
+        with suppress(TimeoutError):
+            wait(list(running), _POLL_SECONDS, "FIRST_COMPLETED")
+
+    def close(self) -> None:
+        self._client.close()

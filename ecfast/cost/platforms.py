@@ -1,0 +1,91 @@
+"""What each field operation costs on a platform, scaled to any field by its size in words."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from ecfast.arithmetic.calibration import measured_weights
+from ecfast.arithmetic.counting import Weights, base_costs
+from ecfast.arithmetic.field import Field
+from ecfast.model.extension import ExtensionField
+from ecfast.model.field import FiniteField
+from ecfast.model.inversion import original_chain, products
+from ecfast.report.table import Table
+
+# The inversion of a prime field in its multiplications, where a platform does not say.
+USUAL_INVERSION = 100
+
+
+@dataclass(frozen=True)
+class Reference:
+    """Costs in a field of one size. A product grows as the words to the power `growth`."""
+
+    bits: int
+    weights: Weights
+    growth: float = 2
+
+
+@dataclass(frozen=True)
+class Platform:
+    """Make one with `ecfast.cost.platform`. With no references, it is this machine."""
+
+    name: str
+    # "ns", "cycles", or "M" for multiplications in the reference field.
+    unit: str = "ns"
+    word_bits: int = 64
+    # By the kind of field.
+    references: Mapping[str, Reference] = field(default_factory=dict, hash=False)
+    # A reduction of one word, in word multiplications.
+    reduction: float = 2
+    description: str = ""
+
+    @property
+    def is_host(self) -> bool:
+        return not self.references
+
+    def weights(self, over: Any) -> Weights:
+        """The cost of M, S, A, I and C in a field, or a curve's field."""
+        model = over if isinstance(over, FiniteField) else getattr(over, "field", over)._field
+        if self.is_host:
+            return measured_weights(Field(model).kernel()._recipe)
+        if reference := self.references.get(model.kind):
+            return self._scaled(reference, model.bits)
+        if isinstance(model, ExtensionField):
+            prime = self._prime(model.prime.bits)
+            costs = {name: prime.of(counts) for name, counts in base_costs(model).items()}
+            return Weights(**costs, scan=prime.scan * model.degree)
+        return self._binary(model.degree) if model.is_binary else self._prime(model.bits)
+
+    def _words(self, bits: int) -> int:
+        return -(-bits // self.word_bits)
+
+    def _scaled(self, reference: Reference, bits: int) -> Weights:
+        ratio = self._words(bits) / self._words(reference.bits)
+        linear, product = ratio ** min(reference.growth, 1), ratio**reference.growth
+        costs = asdict(reference.weights)
+        return Weights(
+            **{n: cost * (product if n in "MSI" else linear) for n, cost in costs.items()}
+        )
+
+    def _prime(self, bits: int) -> Weights:
+        if reference := self.references.get("prime"):
+            return self._scaled(reference, bits)
+        weights = self._scaled(next(iter(self.references.values())), bits)
+        return replace(weights, I=USUAL_INVERSION * weights.M)
+
+    def _binary(self, n: int) -> Weights:
+        """With no carryless multiplier: Han et al.'s comb, at half a modular addition a pass."""
+        prime = self._prime(n)
+        addition = prime.A / 2 or prime.M / 20
+        multiply, square = addition * (3 * (self.word_bits - 1) + n / 2), addition * 8
+        invert = (n - 1) * square + products(original_chain(n)) * multiply
+        return Weights(multiply, square, addition, invert, C=square, scan=prime.scan)
+
+    def _repr_html_(self) -> str:
+        rows = [
+            {"field": f"{kind}, {each.bits} bits", **asdict(each.weights), "growth": each.growth}
+            for kind, each in self.references.items()
+        ]
+        headings = {"field": f"{self.name} ({self.unit})"}
+        headings |= {name: name for name in (*"MSAIC", "growth")}
+        return Table(headings, rows or [{"field": self.description}]).to_html()

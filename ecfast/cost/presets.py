@@ -1,0 +1,164 @@
+"""Platforms by name, from a file, or from plain ratios."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from math import isfinite, log
+from pathlib import Path
+from typing import Any
+
+from ecfast.arithmetic.counting import Weights
+from ecfast.cost.platforms import USUAL_INVERSION, Platform, Reference
+from ecfast.errors import InvalidTypeError, InvalidValueError, excerpt, require_choice
+from ecfast.formats.files import as_text, check_nesting, read_bytes
+from ecfast.formats.members import optional_text, require_format, section
+from ecfast.model import limits
+
+FORMAT = 1
+_KINDS = ("prime", "extension", "binary")
+_COSTS = ("m", "s", "a", "i", "c", "scan", "bits", "growth")
+_SETTINGS = ("format", "name", "description", "unit", "word_bits", "reduction")
+_FILE_BYTES = 1 << 16
+_LARGEST = 1e15
+
+
+def _phone(device: str, add: float, sub: float, *costs: float) -> dict[str, Any]:
+    return {
+        "description": f"{device}, Java; Table 1 of Grossschaedl, Page and Tillich",
+        **{"unit": "ns", "word_bits": 29, "bits": 174, "A": (add + sub) / 2},
+        **dict(zip("MSI", costs, strict=True)),
+    }
+
+
+def _library(name: str, word_bits: int, ratio: float) -> dict[str, Any]:
+    """Dosso et al. give only S = M, and what a product costs at 358 bits over one at 256."""
+    growth = log(ratio) / log(-(-358 // word_bits) / (256 // word_bits))
+    description = f"{name}; Table 4 of Dosso, Herbaut, Meloni and Veron"
+    return {"description": description, "word_bits": word_bits, "S": 1, "growth": growth}
+
+
+_PRESETS: dict[str, dict[str, Any]] = {
+    "t60": _phone("Thinkpad T60", 24.2, 24.4, 255.5, 197.9, 26.6e3),
+    "htc-desire-s": _phone("HTC Desire S", 124.2, 130.0, 994.4, 860.2, 191.4e3),
+    "nokia-x2": _phone("Nokia X2", 1319, 1772, 7256, 6702, 1479e3),
+    "nokia-6610": _phone("Nokia 6610", 63.1e3, 64.6e3, 232.3e3, 186.9e3, 54.8e6),
+    "calmrisc": {
+        "description": "CalmRISC with MAC2424; Table 3 of the paper on GF(p^m)",
+        **{"unit": "cycles", "word_bits": 16, "reduction": 39},
+        "extension": {"bits": 160, "M": 723, "S": 667, "A": (187 + 141) / 2, "I": 5378},
+    },
+    "android": _library("Android's BigInteger", 32, 1.05934),
+    "java": _library("Java SE's BigInteger", 32, 1.81148),
+    "gmp": _library("GMP on x86-64", 64, 1.26592),
+}
+_HOST = Platform("host", description="this machine, calibrated for each field")
+
+
+def platform_names() -> list[str]:
+    """The names that `platform` takes."""
+    return ["host", *_PRESETS]
+
+
+def platform(source: Any = None, **ratios: Any) -> Platform:
+    """From "host", a preset's name, a TOML file, or ratios: S=0.8, I=100, or "S=0.8,I=100"."""
+    if ratios and source is not None:
+        raise InvalidValueError("give a platform's name or file, or its ratios, not both")
+    if ratios or isinstance(source, Mapping):
+        return _build("ratios", ratios or source)
+    if source is None or isinstance(source, Platform):
+        return source or _HOST
+    if not isinstance(source, str | os.PathLike):
+        raise InvalidTypeError(
+            f"a platform is a name, a path or ratios, not {type(source).__name__}"
+        )
+    if isinstance(source, str):
+        if name := _preset_named(source):
+            return _HOST if name == "host" else _build(name, _PRESETS[name])
+        if "=" in source and not os.path.exists(source):
+            pairs = (part.partition("=") for part in re.split("[,;]", source) if part.strip())
+            return _build(source, {key: value for key, _, value in pairs})
+        if not os.path.exists(source):
+            known = ", ".join(platform_names())
+            raise InvalidValueError(f"{excerpt(source)} is no file and no platform: {known}")
+    data = read_bytes(Path(source))
+    try:
+        if len(data) > _FILE_BYTES:
+            raise InvalidValueError(
+                f"it is past the limit of {_FILE_BYTES >> 10} KiB for platforms"
+            )
+        check_nesting(text := as_text(data))
+        return _build(Path(source).stem, tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise InvalidValueError(f"{os.fspath(source)}: {error}") from None
+
+
+def _preset_named(text: str) -> str | None:
+    """Case and punctuation do not matter, nor a maker's name before the model's."""
+    wanted = re.sub("[ _-]", "", text.lower()).removeprefix("thinkpad").removeprefix("nokia")
+    short = {name.replace("-", "").removeprefix("nokia"): name for name in platform_names()}
+    return (short | {"htc": "htc-desire-s"}).get(wanted)
+
+
+def _build(name: str, given: Mapping[str, Any]) -> Platform:
+    members = section(given, "a platform")
+    require_format(members, FORMAT, "the platform")
+    for key in members:
+        require_choice(key, _SETTINGS + _COSTS + _KINDS, "a platform's key")
+    tables = {kind: members[kind] for kind in _KINDS if kind in members}
+    if loose := {key: members[key] for key in _COSTS if key in members}:
+        if "prime" in tables:
+            raise InvalidValueError("give a prime field's costs at the top or in [prime], not both")
+        tables["prime"] = loose
+    if not tables:
+        raise InvalidValueError("a platform needs at least one cost, such as S = 0.8")
+    unit = str(members.get("unit", "M")).strip()
+    unit = "M" if unit in "mM" else unit.lower()
+    require_choice(unit, ("M", "ns", "cycles"), "the unit")
+    return Platform(
+        optional_text(members.get("name"), "name") or name,
+        unit,
+        _whole(members.get("word_bits", 64), "word_bits", 512),
+        {kind: _reference(section(table, kind)) for kind, table in tables.items()},
+        _cost(members.get("reduction", 2), "reduction"),
+        optional_text(members.get("description"), "description") or "",
+    )
+
+
+def _reference(table: Mapping[str, Any]) -> Reference:
+    for key in table:
+        require_choice(key, _COSTS, "a cost")
+    costs = {
+        key: _cost(value, key.upper() if len(key) == 1 else key) for key, value in table.items()
+    }
+    if (multiply := costs.get("m", 1.0)) < 1 / _LARGEST:
+        raise InvalidValueError("M must be above 0")
+    if costs.get("growth", 0) > 3:
+        raise InvalidValueError("growth must be from 0 to 3")
+    addition = costs.get("a", 0.1 * multiply)
+    weights = Weights(
+        M=multiply,
+        S=costs.get("s", 0.8 * multiply),
+        A=addition,
+        I=costs.get("i", USUAL_INVERSION * multiply),
+        C=costs.get("c", 2 * addition),
+        scan=costs.get("scan", addition / 8),
+    )
+    bits = _whole(table.get("bits", 256), "bits", limits.FIELD_BITS)
+    return Reference(bits, weights, costs.get("growth", 2))
+
+
+def _cost(value: Any, what: str) -> float:
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise InvalidValueError(f"{what} must be a number, not {excerpt(value)}") from None
+    if isinstance(value, bool) or not isfinite(number) or not 0 <= number <= _LARGEST:
+        raise InvalidValueError(f"{what} must be a number from 0 to the limit of {_LARGEST:g}")
+    return number
+
+
+def _whole(value: Any, what: str, most: int) -> int:
+    if (number := _cost(value, what)) % 1 or not 1 <= number <= most:
+        raise InvalidValueError(f"{what} must be a whole number from 1 to the limit of {most}")
+    return int(number)

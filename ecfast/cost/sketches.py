@@ -1,0 +1,73 @@
+"""Costs a kind of curve from its field and form alone, before any search has found one."""
+
+from collections.abc import Callable
+from itertools import count
+
+from ecfast.arithmetic.counting import Weights, mean_workload
+from ecfast.arithmetic.ladders import Settings
+from ecfast.arithmetic.methods import METHODS, method_names
+from ecfast.arithmetic.selection import RANKING_SAMPLES, choose_settings
+from ecfast.errors import InvalidValueError
+from ecfast.model.binary import BinaryField
+from ecfast.model.curve import Description, Labels
+from ecfast.model.edwards import TwistedEdwards
+from ecfast.model.endomorphism import nominal_endomorphism
+from ecfast.model.equation import Equation
+from ecfast.model.field import FiniteField
+from ecfast.model.group import Subgroup
+from ecfast.model.montgomery import Montgomery
+from ecfast.model.primes import is_probable_prime
+from ecfast.model.weierstrass import BinaryWeierstrass, Weierstrass
+
+
+def _binary(field: FiniteField, k: int) -> Equation:
+    assert isinstance(field, BinaryField)
+    return BinaryWeierstrass(field, 1, field.at(k))
+
+
+# By family and form: an equation with a small coefficient k, as a search would find.
+_SHAPES: dict[tuple[str, str | None], Callable[[FiniteField, int], Equation]] = {
+    ("j0", None): lambda field, k: Weierstrass(field, 0, k),
+    ("j1728", None): lambda field, k: Weierstrass(field, 2, 0),
+    ("j1728", "edwards"): lambda field, k: TwistedEdwards(field, -1, 1),
+    ("cm", None): lambda field, k: Weierstrass(field, -35, 98),
+    ("gls", None): lambda f, k: Weierstrass(f, -3 * f.non_square**2, k * f.non_square**3),
+    ("gls", "edwards"): lambda f, k: TwistedEdwards(f, -f.non_square, k * f.non_square),
+    ("gls4", None): lambda field, k: Weierstrass(field, 0, field.non_square),
+    ("weierstrass", None): lambda field, k: Weierstrass(field, -3, k),
+    ("edwards", None): lambda field, k: TwistedEdwards(field, -1, k),
+    ("montgomery", None): lambda field, k: Montgomery(field, k, 1),
+    ("oef", None): lambda field, k: Weierstrass(field, -3, field.at(field.p + k)),
+    ("binary", None): _binary,
+}
+_COEFFICIENT = 102
+
+
+def sketch(family: str, form: str | None, field: FiniteField, cofactor: int) -> Description:
+    """Good for counting only: its order is a prime of the right size, but not the curve's."""
+    for k in count(_COEFFICIENT, 4):
+        try:
+            equation = _SHAPES[family, form](field, k)
+            break
+        except InvalidValueError:
+            if k > 2 * _COEFFICIENT:
+                raise
+    top = max(field.size // cofactor // 84, 5)
+    order = next(n for n in count(84 * (top - 1) + 1, -84) if is_probable_prime(n))
+    point = next(each for each in equation.model.points() if all(each))
+    group = Subgroup(equation.model, point, order, cofactor)
+    return Description(equation, group, nominal_endomorphism(equation.model, order), Labels(family))
+
+
+def cheapest(
+    curve: Description, weights: Weights, *, constant_time: bool = True, chains: bool = False
+) -> tuple[float, Settings]:
+    """The cost of the best method, and that method. eac-x is left out, as it gives no point."""
+    names = [name for name in method_names(curve, chains=chains) if name != "eac-x"]
+    settings = [
+        choose_settings(curve, name, {}, weights)
+        for name in names
+        if METHODS[name].constant_time or not constant_time
+    ]
+    costs = [weights.cost(mean_workload(each, RANKING_SAMPLES)) for each in settings]
+    return min(costs), settings[costs.index(min(costs))]

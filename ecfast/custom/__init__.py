@@ -1,0 +1,1 @@
+"""A user's own formulas and ladders: counted, proved, compiled and timed."""

@@ -1,0 +1,77 @@
+"""Arithmetic expressions as the Explicit-Formulas Database writes them. Nothing is `eval`ed."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ecfast.errors import InvalidValueError, excerpt
+from ecfast.model import limits
+
+_TOKEN = re.compile(r"[A-Za-z][A-Za-z0-9_]*|[0-9]+|\*\*|\S")
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+_MAX_TOKENS = 400
+
+
+class Expression:
+    """Sums, products, quotients and whole powers. A space or a bracket may stand for a product."""
+
+    def __init__(self, text: str) -> None:
+        self.text, tokens = text.strip(), _TOKEN.findall(text.replace("\N{MINUS SIGN}", "-"))
+        if len(tokens) > _MAX_TOKENS:
+            raise InvalidValueError(f"an expression is past the limit of {_MAX_TOKENS} tokens")
+        self.names = [token for token in tokens if token.isascii() and token[0].isalpha()]
+        python, depth, ends_operand = [], 0, False
+        for token in tokens:
+            is_operand = token.isascii() and token[0].isalnum()
+            if not is_operand and token not in ("**", *"+-*/^()"):
+                raise self._malformed()
+            if (depth := depth + (token == "(") - (token == ")")) > limits.NESTING:
+                raise InvalidValueError(f"brackets are past the limit of {limits.NESTING} levels")
+            python += ["*"] * (ends_operand and (is_operand or token == "("))
+            # The prefix keeps a name from being one of Python's keywords.
+            python.append("**" if token == "^" else "_" * token[0].isalpha() + token)
+            ends_operand = is_operand or token == ")"
+        try:
+            self._tree = ast.parse(" ".join(python), mode="eval").body
+        except (SyntaxError, RecursionError, MemoryError):
+            raise self._malformed() from None
+
+    def _malformed(self) -> InvalidValueError:
+        return InvalidValueError(f"{excerpt(self.text)} is no arithmetic expression")
+
+    def value(self, names: Mapping[str, Any], constant: Callable[[int], Any]) -> Any:
+        def walk(node: Any) -> Any:
+            if isinstance(node, ast.Constant):
+                return constant(int(node.value))  # type: ignore[arg-type]
+            if isinstance(node, ast.Name):
+                if node.id[1:] not in names:
+                    raise InvalidValueError(f"{excerpt(node.id[1:])} has no value")
+                return names[node.id[1:]]
+            operation = _OPERATORS.get(type(getattr(node, "op", None)))
+            if isinstance(node, ast.UnaryOp) and operation:
+                return operation(walk(node.operand))
+            if isinstance(node, ast.BinOp) and operation:
+                return operation(walk(node.left), walk(node.right))
+            if isinstance(node, ast.BinOp) and isinstance(node.right, ast.Constant):
+                return walk(node.left) ** node.right.value
+            raise self._malformed()
+
+        return walk(self._tree)
+
+
+def definition(text: str) -> tuple[str, Expression]:
+    """From "k = 2*d", or from "k*c = 1"."""
+    left, equals, right = text.replace("==", "=").partition("=")
+    match = re.fullmatch(r"([A-Za-z][A-Za-z0-9_]*)(?:\s*\*(?!\*)(.+))?", left.strip())
+    if not equals or not match:
+        raise InvalidValueError(f"{excerpt(text.strip())} does not have the form name = expression")
+    return match[1], Expression(f"({right})/({match[2]})" if match[2] else right)

@@ -1,0 +1,210 @@
+"""Compiles a proved formula: by itself, and in place of a kernel's doubling or addition."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ecfast.arithmetic import selection
+from ecfast.arithmetic.calibration import Work, steady_seconds
+from ecfast.arithmetic.counting import mean_workload
+from ecfast.arithmetic.curve import Curve
+from ecfast.arithmetic.kernel import Kernel
+from ecfast.arithmetic.point import Point
+from ecfast.cost.comparison import workload
+from ecfast.custom.statement import Statement
+from ecfast.custom.values import Operand
+from ecfast.errors import InvalidValueError, require_choice
+from ecfast.exact.proofs import Symbolic
+from ecfast.formulas import edwards
+from ecfast.formulas.blocks import Affine, Jacobian
+from ecfast.formulas.sets.choice import PointFormulas
+from ecfast.native import blocks
+from ecfast.native.loader import first_table
+from ecfast.program.evaluation import evaluate
+from ecfast.program.instructions import Op, Program
+from ecfast.program.tracer import Element, Formula
+from ecfast.report.table import Table
+
+Convert = Callable[..., Sequence[Any]]
+# Methods whose tables are built without the operations that are replaced.
+_METHODS = ("glv-window", "window", "glv4-wnaf", "glv-wnaf", "wnaf", "naf", "double-and-add")
+# Into a system from the kernel's own coordinates, and back.
+_CONVERSIONS: dict[str, tuple[Convert, Convert]] = {
+    "shortw/jacobian": (lambda p, a: p, lambda *p: p),
+    "binary/lopezdahab": (lambda p, a: p, lambda *p: p),
+    "shortw/projective": (
+        lambda p, a: (p.x * p.z, p.y, p.z * p.z * p.z),
+        lambda x, y, z: (x * z, y * (z * z), z),
+    ),
+    "shortw/modified": (lambda p, a: (*p, (zz := p.z * p.z) * zz * a), lambda *p: p[:3]),
+    "shortw/xyzz": (
+        lambda p, a: (p.x, p.y, zz := p.z * p.z, zz * p.z),
+        lambda x, y, zz, zzz: (x * (zz * zz), y * (zzz * zzz), zzz),
+    ),
+    "twisted/projective": (lambda p, a: p[:3], lambda x, y, z: (x * z, y * z, z * z, x, y)),
+    "twisted/extended": (lambda p, a: edwards.extended(p), lambda *p: (*p, p[0].constant(1))),
+}
+_BUILT_IN = {"doubling": "double", "addition": "add", "ladder": "ladder_step"}
+
+
+class FormulaKernel(Kernel):
+    """A proved formula is right wherever it gives z != 0, and a z of 0 is kept to the end.
+    Such a product is done again by the built-in formulas, so this is not constant-time."""
+
+    @property
+    def constant_time(self) -> bool:
+        return False
+
+    def mul(self, k: Any, point: Point) -> Any:
+        product = super().mul(k, point)
+        is_edwards = self._settings.points.family == "edwards"
+        trusted = not is_edwards or (point.in_subgroup and self._curve.order % 2)
+        return (
+            product
+            if product.is_affine and trusted
+            else self._curve.kernel(self.method).mul(k, point)
+        )
+
+
+def _constants(statement: Statement, curve: Curve, points: PointFormulas) -> dict[str, Operand]:
+    """Those of the curve that the kernel works on, which must meet the assumptions."""
+    field, form = curve.field._field, statement.system.form.name
+    forms = {"jacobian": ["shortw"], "binary": ["binary"], "edwards": ["twisted"]}[points.family]
+    own = dict(points.constants)
+    if (form, curve.form) in (("montgom", "Montgomery"), ("edwards", "Edwards")):
+        own = curve._description.equation.parameters
+    elif form not in forms:
+        raise InvalidValueError(f"the formula is for {statement.system}, which {curve.name} is not")
+    if statement.system.assumes[1:]:
+        raise InvalidValueError(f"{statement.system} can be counted and proved, but not compiled")
+    constants = statement.constants(field, own.__getitem__)
+    for name in statement.system.form.parameters:
+        if not field.is_zero(constants[name].value - own[name]):
+            assumed = f"{name} = {statement.assumes[name].text}"
+            raise InvalidValueError(
+                f"the formula assumes {assumed}, which {curve.name} does not meet"
+            )
+    return constants
+
+
+def _obstacle(statement: Statement, program: Program) -> str | None:
+    fixed = {
+        name: each.text for name, each in statement.assumes.items() if name in statement.names(0)
+    }
+    if str(statement.system) not in _CONVERSIONS:
+        return f"a kernel takes formulas in {', '.join(_CONVERSIONS)}"
+    if statement.operation not in ("doubling", "addition"):
+        return "a kernel takes a doubling or an addition"
+    if any(name[0] != "Z" or name[-1] != "2" or text != "1" for name, text in fixed.items()):
+        return "a kernel's running point can have any z"
+    if any(each.op is Op.INV for each in program.instructions):
+        return "a kernel takes no formula that inverts"
+    return None
+
+
+def _keeps_zero(statement: Statement) -> bool:
+    """Whether Z1 = 0 gives Z3 = 0, whatever else goes in."""
+    if statement.system.variables != ("X", "Y", "Z") or statement.system.name == "projective":
+        return False
+    setting = Symbolic(statement.system.form.characteristic)
+    program = statement.program(statement.constants(setting, lambda _: setting.symbol()))
+    inputs = [0 if name == "Z1" else setting.symbol() for name in statement.names(0)]
+    return setting.is_zero(evaluate(program, setting, [inputs])[0][2])
+
+
+def _replacements(
+    statement: Statement, constants: Mapping[str, Operand], points: PointFormulas
+) -> dict[str, Program | None]:
+    into, back = _CONVERSIONS[str(statement.system)]
+    is_edwards, own = points.family == "edwards", dict(points.constants)
+    kind: Any = edwards.Point if is_edwards else Jacobian
+    field, safe = constants["a"].field, is_edwards or _keeps_zero(statement)
+
+    def run(p: Any, *second: Element) -> Any:
+        result = kind(*back(*statement.apply([*into(p, own["a"]), *second], constants)))
+        return result if safe else result._replace(z=p.z.is_zero().select(p.z, result.z))
+
+    def add(p: Any, q: Any) -> Any:
+        x, y = q[:2]
+        if is_edwards and own["a"] == -1:
+            x, y = (x - y).half(), (x + y).half()
+        encoded = statement.system.encode(*(Operand(field, each) for each in (x, y, 1)), constants)
+        return run(p, *(each.element(x) for each in encoded))
+
+    def traced(function: Callable[..., Any], *kinds: type) -> Program:
+        return Formula(function, "", "", "", kinds).trace()
+
+    unmerged: dict[str, Program | None] = {"double_add": None, "double_4": None}
+    if statement.operation == "addition":
+        program = traced(add, kind, edwards.AffineEntry if is_edwards else Affine)
+        return {"double_add": None, "add": program, "add_complete": program}
+    twice = traced(lambda p: run(run(p)), kind) if points.family == "jacobian" else None
+    return unmerged | {"double": traced(run, kind), "double_2": twice}
+
+
+def with_formula(
+    statement: Statement, curve: Curve, method: str | None, backend: str | None
+) -> Kernel:
+    methods = [name for name in _METHODS if name in curve.methods]
+    require_choice(method := method or methods[0], methods, "the method for a formula")
+    # A shared z moves the points to a curve with another b.
+    reads_b = any(name.startswith("b") for name in [*statement.body.reads, *statement.assumes])
+    options = {"precomputation": "affine"} if reads_b or "Edwards" in curve.form else {}
+    settings = selection.choose_settings(curve._description, method, options)
+    constants = _constants(statement, curve, settings.points)
+    if reason := _obstacle(statement, statement.program(constants)):
+        raise InvalidValueError(f"{reason}, not {statement}; bench times it by itself")
+    overrides = _replacements(statement, constants, settings.points)
+    if "add" not in overrides:
+        # The complete addition would read a failed doubling's z = 0 as the identity.
+        recipe = selection.recipes_for(curve.field._field, settings.points, "generic", {})[0]
+        overrides["add_complete"] = recipe.programs["add"]
+    points = replace(settings.points, overrides=tuple(overrides.items()))
+    recipe, table = first_table(selection.recipes_for(curve.field._field, points, backend, {}))
+    return FormulaKernel(curve, replace(settings, points=points), recipe, table)
+
+
+def operation_loop(kernel: Kernel, name: str) -> Work:
+    """Repeats one operation of a table, with its result as the next input."""
+    table, field = kernel._table, kernel.curve.field._field
+    element = blocks.load(table, field.pack(field.at(field.size // 3)))
+    inputs = [
+        bytes(8) if block.is_flag else element * len(block.values)
+        for block in kernel._recipe.programs[name].inputs
+    ]
+    return lambda times: table.call(name, *inputs, repeat=times)
+
+
+def with_operation(kernel: Kernel, name: str, program: Program) -> Kernel:
+    points = replace(kernel._settings.points, overrides=((name, program),))
+    recipe, table = first_table([replace(kernel._recipe, points=points)])
+    return Kernel(kernel.curve, kernel._settings, recipe, table)
+
+
+def bench(name: str, statement: Statement, curve: Curve, backend: str | None) -> Table:
+    usual = curve.kernel(backend=backend)
+    program = statement.program(_constants(statement, curve, usual._settings.points))
+    # The result takes the place of the first inputs, so that one call waits for the last.
+    size, (inputs,), (outputs,) = len(program.outputs[0].values), program.inputs, program.outputs
+    parts = [replace(inputs, values=each) for each in (inputs.values[:size], inputs.values[size:])]
+    looped = replace(
+        program, inputs=tuple(part for part in parts if part.values), outputs=(outputs,)
+    )
+    alone = with_operation(usual, "trial", looped)
+    rows = [(statement.operation, name, program.counts, operation_loop(alone, "trial"))]
+    if (theirs := _BUILT_IN.get(statement.operation, "")) in usual._recipe.programs:
+        counts = usual._recipe.programs[theirs].counts
+        rows.append((statement.operation, "built-in", counts, operation_loop(usual, theirs)))
+    if not _obstacle(statement, program):
+        whole = with_formula(statement, curve, None, backend)
+        for label, kernel in ((name, whole), ("built-in", curve.kernel(whole.method, backend))):
+            counts = mean_workload(kernel._settings).counts
+            rows.append((f"k * P by {whole.method}", label, counts, workload(kernel)))
+    seconds = steady_seconds({str(number): row[3] for number, row in enumerate(rows)}, 31)
+    return Table(
+        {"work": "Work", "formula": "Formula", "counts": "Counts", "ns": "Time (ns)"},
+        (
+            {"work": work, "formula": label, "counts": str(counts), "ns": 1e9 * time}
+            for (work, label, counts, _), time in zip(rows, seconds.values(), strict=True)
+        ),
+    )

@@ -1,0 +1,110 @@
+"""What a user's formula computes with: traced elements and constants, with every operator."""
+
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from ecfast.errors import InvalidTypeError, InvalidValueError, as_integer
+from ecfast.program.tracer import Element
+
+_MAX_EXPONENT = 64
+_MAX_CONSTANT_BITS = 8192
+
+
+class Rationals:
+    """The constants of a formula that is only counted."""
+
+    def reduce(self, value: Any) -> Fraction:
+        number = Fraction(value)
+        if max(abs(number.numerator), number.denominator).bit_length() > _MAX_CONSTANT_BITS:
+            raise InvalidValueError(f"a constant is past the limit of {_MAX_CONSTANT_BITS} bits")
+        return number
+
+    def divide(self, numerator: Any, denominator: Any) -> Fraction:
+        return Fraction(numerator) / denominator
+
+    def signed(self, value: Fraction) -> Fraction | int:
+        return int(value) if value.denominator == 1 else value
+
+
+class Operand:
+    """Arithmetic among constants is done at once in `field`, and is never counted."""
+
+    __slots__ = ("field", "value")
+    __array_ufunc__ = None
+
+    def __init__(self, field: Any, value: Any) -> None:
+        self.field, self.value = field, value if isinstance(value, Element) else field.reduce(value)
+
+    def of(self, other: Any) -> "Operand":
+        if isinstance(other, Operand):
+            return other
+        return Operand(self.field, as_integer(other, "a constant in a formula"))
+
+    def element(self, beside: Element) -> Element:
+        is_traced = isinstance(self.value, Element)
+        return self.value if is_traced else beside.constant(self.field.signed(self.value))  # type: ignore[no-any-return]
+
+    def _pair(self, other: Any) -> tuple[Any, Any]:
+        other = self.of(other)
+        traced = [each.value for each in (self, other) if isinstance(each.value, Element)]
+        if not traced:
+            return self.value, other.value
+        return self.element(traced[0]), other.element(traced[0])
+
+    def __add__(self, other: Any) -> "Operand":
+        first, second = self._pair(other)
+        return Operand(self.field, first + second)
+
+    def __sub__(self, other: Any) -> "Operand":
+        first, second = self._pair(other)
+        return Operand(self.field, first - second)
+
+    def __mul__(self, other: Any) -> "Operand":
+        first, second = self.value, self.of(other).value
+        if isinstance(first, Element) == isinstance(second, Element):
+            return Operand(self.field, first * second)
+        element, constant = (first, second) if isinstance(first, Element) else (second, first)
+        if self.field.reduce(2 * constant) == 1:
+            return Operand(self.field, element.half())
+        return Operand(self.field, element * self.field.signed(constant))
+
+    def __truediv__(self, other: Any) -> "Operand":
+        divisor = self.of(other).value
+        if isinstance(divisor, Element):
+            return self * Operand(self.field, divisor.inverse())
+        if not divisor:
+            raise ZeroDivisionError
+        return self * Operand(self.field, self.field.divide(1, divisor))
+
+    def __pow__(self, exponent: Any) -> "Operand":
+        if abs(exponent := as_integer(exponent, "an exponent")) > _MAX_EXPONENT:
+            raise InvalidValueError(f"an exponent is past the limit of {_MAX_EXPONENT}")
+        if exponent <= 0:
+            return 1 / self**-exponent if exponent else self.of(1)
+        result = self
+        for bit in bin(exponent)[3:]:
+            result = result * result * (self if bit == "1" else 1)
+        return result
+
+    def __neg__(self) -> "Operand":
+        return Operand(self.field, -self.value)
+
+    def __pos__(self) -> "Operand":
+        return self
+
+    def __rsub__(self, other: Any) -> "Operand":
+        return self.of(other) - self
+
+    def __rtruediv__(self, other: Any) -> "Operand":
+        return self.of(other) / self
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __bool__(self) -> NoReturn:
+        raise InvalidTypeError("a formula cannot branch on a value")
+
+    def __eq__(self, other: object) -> NoReturn:
+        raise InvalidTypeError("a formula cannot compare values")
+
+    def __xor__(self, other: object) -> NoReturn:
+        raise InvalidTypeError("write a power as x**2: in Python, ^ is exclusive or")

@@ -1,0 +1,51 @@
+"""Shows what a long call is doing: in a command's status line, in Jupyter, or nowhere."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+Show = Callable[[str], None]
+# A call that ends sooner shows nothing in a notebook.
+_PATIENCE, _REFRESH = 1.0, 0.2
+_display: ContextVar[Show | None] = ContextVar("display", default=None)
+
+
+@contextmanager
+def shown_by(show: Show) -> Iterator[None]:
+    token = _display.set(show)
+    try:
+        yield
+    finally:
+        _display.reset(token)
+
+
+@contextmanager
+def progress() -> Iterator[Show]:
+    """Gives a function that replaces the text on show."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if (show := _display.get()) or not hasattr(shell, "kernel"):
+        yield show or (lambda _: None)
+        return
+    from IPython.display import display
+
+    handle: Any = None
+    due = time.monotonic() + _PATIENCE
+
+    def update(text: str) -> None:
+        nonlocal handle, due
+        if time.monotonic() >= due:
+            due, data = time.monotonic() + _REFRESH, {"text/plain": text}
+            if handle:
+                handle.update(data, raw=True)
+            else:
+                handle = display(data, raw=True, display_id=True)
+
+    try:
+        with shown_by(update):
+            yield update
+    finally:
+        if handle:
+            handle.update({"text/plain": ""}, raw=True)
