@@ -9,7 +9,7 @@ export PATH := $(BIN):$(PATH)
 .PHONY: run test lint bench install clean
 
 run: install
-	"$(BIN)/curvesearch" design --security 128 --out "$(OUT)" --force
+	"$(BIN)/curvesearch" design --security 128 --family j0 --out "$(OUT)" --force
 
 test: install
 	"$(BIN)/pytest" -n 2

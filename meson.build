@@ -21,8 +21,9 @@ generator = [py, '-I', '-S', '-B', files('tools/generate_kernel.py')]
 fs.read('ecfast/catalogue/curves.json')  # a change to it configures the build again
 kernel_flags = run_command(generator, 'flags', check: true).stdout().split()
 backends = host_machine.cpu_family() == 'x86_64' ? ['x86_64', 'portable'] : ['portable']
+in_lanes = run_command(generator, 'lanes', check: true).stdout().split()
 foreach curve : run_command(generator, 'names', check: true).stdout().split()
-  foreach backend : backends
+  foreach backend : backends + ('x86_64' in backends and curve in in_lanes ? ['lanes'] : [])
     name = f'@curve@-@backend@'
     source = custom_target(
       output: f'@name@.c',

@@ -2,32 +2,43 @@
 
 import json
 import time
-from collections.abc import Callable
-from itertools import islice
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
 import ecfast
-from curvesearch import auditing, designing, outputs
-from curvesearch.search import FAMILIES, Search, plan_search
+from curvesearch import auditing, designing, outputs, ranking, search
+from curvesearch.families import FAMILY_NAMES
+from curvesearch.security import automorphisms, level_of, rho_bits
 from ecfast.cli.common import (
     NEGATIVE,
     Commands,
+    emit,
     entry_option,
+    force_option,
     format_option,
     note,
+    out_option,
+    platform_option,
     status_line,
     stop,
+    table_text,
 )
+from ecfast.errors import InvalidValueError
+from ecfast.exact.session import sage
+from ecfast.formats.files import check_new
+from ecfast.formats.numbers import parse_number
 from ecfast.formats.stdcurves import write_document
-from ecfast.model.field import show_number
+from ecfast.report.table import FORMATS
 
 SECURITY_HELP = "Ask for a rho cost of at least 2^(S - 3)."
-family_choice = click.Choice(list(FAMILIES), case_sensitive=False)
+family_choice = click.Choice(FAMILY_NAMES, case_sensitive=False)
+security_option = click.option("--security", type=int, metavar="S", help=SECURITY_HELP)
 strict_option = click.option("--strict", is_flag=True, help="Ask for a rho cost of 2^S itself.")
 max_c_option = click.option("--max-c", help="The greatest c in 2^bits - c.  [default: 2^20 - 1]")
+twist_option = click.option("--twist-secure", is_flag=True, help="Demand a nearly prime twist.")
 factor_time_option = click.option(
     "--factor-time",
     type=float,
@@ -35,14 +46,6 @@ factor_time_option = click.option(
     show_default=True,
     help="Seconds for each factorisation of the audit.",
 )
-
-
-def show_primes(search: Search, status: Callable[[str], None]) -> None:
-    def on_prime(search: Search, p: int) -> None:
-        c = show_number((1 << p.bit_length()) - p)
-        status(f"{search.primes} primes tried; at 2^{p.bit_length()} - {c}")
-
-    search.on_prime = on_prime
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -54,15 +57,41 @@ def main() -> None:
 @main.command()
 @click.option("--security", type=int, required=True, metavar="S", help=SECURITY_HELP)
 @strict_option
-@click.option("--family", type=family_choice, default="j0", show_default=True)
+@click.option("--family", "families", type=family_choice, multiple=True, help="May be repeated.")
+@platform_option
+@twist_option
+@click.option("--variable-time", is_flag=True, help="Rank the variable-time methods too.")
+@click.option("--allow-warnings", is_flag=True, help="Accept curves with audit warnings.")
+@click.option(
+    "--catalogue/--no-catalogue", default=True, help="Let its curves save point counting."
+)
 @max_c_option
+@click.option(
+    "--time-limit", type=float, default=120.0, show_default=True, help="Seconds to search."
+)
 @factor_time_option
 @click.option("--out", "folder", type=click.Path(path_type=Path), required=True, metavar="DIR")
-@click.option("--force", is_flag=True, help="Replace the files of an earlier design.")
-def design(family: str, folder: Path, force: bool, factor_time: float, **options: Any) -> None:
-    """Find a curve, then audit, cost, compile, verify and time its kernel."""
-    seconds, start = auditing.checked_seconds(factor_time), time.monotonic()
-    search = plan_search(family, **options)
+@force_option
+def design(
+    security: int,
+    strict: bool,
+    platform: str,
+    time_limit: float,
+    factor_time: float,
+    folder: Path,
+    force: bool,
+    **wishes: Any,
+) -> None:
+    """Weigh the families, find a curve, then audit, compile, verify and time its kernel."""
+    seconds, factoring = map(auditing.checked_seconds, (time_limit, factor_time))
+    level, start = level_of(security, strict), time.monotonic()
+    assert level
+    if wishes["max_c"] is not None and parse_number(wishes["max_c"], "max-c") < 1:
+        raise InvalidValueError("max-c must be at least 1")
+    if wishes["max_c"] is not None and wishes["families"] == ("binary",):
+        raise InvalidValueError("max-c does not apply to the family binary")
+    brief = ranking.Brief(level, ecfast.cost.platform(platform), **wishes)
+    sage()
     outputs.check_folder(folder, force=force)
     with status_line() as status:
 
@@ -71,10 +100,16 @@ def design(family: str, folder: Path, force: bool, factor_time: float, **options
             note(f"[{number}] {time.monotonic() - start:5.1f} s  {step:8}{detail}")
             status(step)
 
-        show_primes(search, status)
-        result = designing.design(search, seconds, progress)
+        progress("Rank", f"the families on {brief.platform.name}")
+        contenders = ranking.rank(brief)
+        asked = [each for each in contenders if each.family in (brief.families or FAMILY_NAMES)]
+        if all(each.status for each in contenders) and wishes["max_c"] is None:
+            raise InvalidValueError("; ".join(f"{each.label} is {each.status}" for each in asked))
+        result = designing.design(brief, contenders, seconds, factoring, progress)
         if result is None:
-            stop(f"No curve found that passes the audit, in {search.primes} primes.", NEGATIVE)
+            for each in asked:
+                note(f"{each.label}: {each.status}")
+            stop("No curve found that passes the audit.", NEGATIVE)
         progress("Write", str(folder))
         outputs.write_files(result, folder)
     click.echo(outputs.summary(result, folder))
@@ -82,54 +117,97 @@ def design(family: str, folder: Path, force: bool, factor_time: float, **options
 
 @main.command()
 @click.option("--family", type=family_choice, required=True)
+@click.option("--form", help="weierstrass or edwards, for j1728 and gls.")
 @click.option("--bits", help="The field's size, or a range like 160..176.")
-@max_c_option
-@click.option("--field", help="One prime, like 2^127-1, in place of a range.")
-@click.option("--security", type=int, metavar="S", help=SECURITY_HELP)
+@click.option("--field", help="One field, like 2^127-1, 65371^10 or 2^167.")
+@security_option
 @strict_option
+@click.option("--min-c", help="Start at this c in 2^bits - c.")
+@max_c_option
+@click.option("--congruence", help="Of p, like 3mod4.")
+@click.option("--limb-bits", help="Only sizes of whole limbs, with c below a limb.")
+@click.option("--cofactor", help="Exactly this cofactor.")
+@click.option("--max-cofactor", help="Any cofactor up to this.  [default: the family's least]")
+@twist_option
+@click.option("--min-coefficient", help="Counting families: start at a coefficient of this size.")
+@click.option("--max-coefficient", help="Counting families: after this size, go to the next prime.")
+@click.option("--discriminant", help="For cm, like -7; for eac, -3, -4 or -7.")
+@click.option("--word-bits", help="For oef, the size of p [16]; for binary, of a word [64].")
+@click.option("--degree", help="For oef.")
+@click.option("--modulus", help="For binary, like x^167+x^6+1.")
 @click.option(
-    "--count", type=click.IntRange(1, 1 << 62), default=1, help="Stop after so many.  [default: 1]"
+    "--count", type=click.IntRange(1), default=1, help="Stop after so many.  [default: 1]"
 )
+@click.option("--jobs", type=int, metavar="N", help="Local processes.  [default: 1]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
+@click.option("--checkpoint", type=click.Path(path_type=Path), help="Keep and resume the search.")
 @format_option("json")
-def find(family: str, count: int, output: str, **options: Any) -> None:
+@out_option
+@force_option
+def find(family: str, output: str, out: Path | None, force: bool, **options: Any) -> None:
     """List curves, smallest parameters first."""
-    search, entries = plan_search(family, **options), []
+    if out:
+        check_new(out, force=force)
+        if options["checkpoint"] and options["checkpoint"].resolve() == out.resolve():
+            raise InvalidValueError("the output and the checkpoint must be different files")
+    elif force:
+        raise InvalidValueError("--force applies only with --out")
+    curves, results = search.find(family, **options), []
     try:
-        with status_line() as status:
-            show_primes(search, status)
-            for curve in islice(search, count):
-                entries.append(curve.to_dict())
-                if output == "text":
-                    print(
-                        f"{curve.name}: {curve.equation} over {curve.field._field}, "
-                        f"prime order {curve.order}",
-                        flush=True,
-                    )
-    finally:
+        with status_line(), closing(curves):
+            for curve in curves:
+                results.append(curve.to_dict() if output == "json" else _line(curve))
+                if output == "text" and not out:
+                    print(results.pop(), flush=True)
+    except BaseException:
         # An interrupted search still gives what it found.
-        if output == "json":
-            document = write_document("curvesearch", f"Curves of the family {family}.", entries)
-            click.echo(json.dumps(document, indent=2))
-    reasons = ", ".join(f"{number} {reason}" for reason, number in (+search.rejected).items())
-    tally = f"{search.primes} primes tried" + f"; curves rejected: {reasons}" * bool(reasons)
-    if not entries:
-        stop(f"No curve found; {tally}.", NEGATIVE)
-    note(f"Found {len(entries)}; {tally}.")
+        if results:
+            emit(_listing(results, family, output), out)
+        if curves.tried:
+            note(f"Found {curves.found}; {curves.summary}.")
+        raise
+    if results or (output == "json" and not out):
+        emit(_listing(results, family, output), out)
+    if not curves.found:
+        stop(f"No curve found; {curves.summary}.", NEGATIVE)
+    note(f"Found {curves.found}; {curves.summary}.")
+
+
+def _line(curve: ecfast.Curve) -> str:
+    cofactor = f", cofactor {curve.cofactor}" * (curve.cofactor > 1)
+    rho = rho_bits(curve.order, automorphisms(curve._description))
+    group = f"prime order {curve.order}{cofactor}, rho 2^{rho:.1f}"
+    return f"{curve.name}: {curve.equation} over {curve.field._field}, {group}"
+
+
+def _listing(results: list[Any], family: str, output: str) -> str:
+    if output == "text":
+        return "".join(f"{line}\n" for line in results)
+    document = write_document("curvesearch", f"Curves of the family {family}.", results)
+    return json.dumps(document, indent=2) + "\n"
 
 
 @main.command()
 @click.argument("curve")
 @entry_option
-@click.option("--security", type=int, metavar="S", help=SECURITY_HELP)
+@click.option(
+    "--profile",
+    type=click.Choice(list(auditing.PROFILES), case_sensitive=False),
+    default="default",
+    show_default=True,
+)
+@security_option
 @strict_option
+@click.option("--chains", is_flag=True, help="Require the level of random addition chains too.")
 @factor_time_option
-@format_option("json")
-def audit(curve: str, name: str | None, factor_time: float, output: str, **level: Any) -> None:
+@format_option(*FORMATS)
+def audit(curve: str, name: str | None, factor_time: float, output: str, **options: Any) -> None:
     """Give a verdict on each criterion. Exits with 1 if any fails."""
     loaded = ecfast.curve(curve, name=name)
-    with status_line() as status:
-        status("proving and factoring")
-        result = auditing.audit(loaded, time_limit=factor_time, **level)
-    click.echo(json.dumps(result, indent=2) if output == "json" else repr(result))
+    with status_line():
+        result = auditing.audit(loaded, time_limit=factor_time, **options)
+    click.echo(
+        json.dumps(result, indent=2) if output == "json" else table_text(result.table(), output)
+    )
     if failed := result.with_verdict("fail"):
         stop(f"Failed: {', '.join(failed)}.", NEGATIVE)

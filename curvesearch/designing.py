@@ -1,28 +1,35 @@
 """The main job: from a security level to a found, costed, compiled and verified kernel."""
 
 import secrets
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import cycle, islice
 
 import ecfast
 from curvesearch.auditing import Audit, audit
+from curvesearch.ranking import Brief, Contender
 from curvesearch.search import Search
-from ecfast.arithmetic.calibration import best_seconds
-from ecfast.cost.comparison import Comparison, workload
+from ecfast.arithmetic.calibration import Work, best_seconds
+from ecfast.cost.comparison import Comparison, on_host, workload
+from ecfast.exact.session import within
 from ecfast.native.compiler import find_compiler
 from ecfast.native.loader import compiled_table
 
-STEPS = ("Find", "Audit", "Cost", "Compile", "Verify", "Time", "Write")
-
+STEPS = ("Rank", "Find", "Audit", "Cost", "Compile", "Verify", "Time", "Write")
 Progress = Callable[[str, str], None]
 
 
 @dataclass(frozen=True)
 class Design:
+    brief: Brief
+    contenders: list[Contender]
+    winner: Contender
     kernel: ecfast.Kernel
     audit: Audit
-    comparison: Comparison
+    # Every method: on the platform asked for, and measured on this machine.
+    predicted: Comparison
+    measured: Comparison
     cases: int
     seconds: float
     # libsecp256k1's time for one multiplication in the same run, if coincurve is installed.
@@ -33,30 +40,74 @@ class Design:
         return self.kernel.curve
 
 
-def design(search: Search, factoring_seconds: float, progress: Progress) -> Design | None:
-    """The first curve of the search that fails no criterion, or None."""
-    assert search.level
-    progress("Find", f"sieving primes of {search.sizes[0]} bits")
-    for curve in search:
-        progress("Audit", f"{curve.equation} over {curve.field!r}, after {search.primes} primes")
-        findings = audit(
-            curve,
-            security=search.level.bits,
-            strict=search.level.strict,
-            time_limit=factoring_seconds,
-        )
-        if not findings.with_verdict("fail"):
-            return _build(curve, findings, progress)
+def design(
+    brief: Brief, contenders: list[Contender], seconds: float, factoring: float, progress: Progress
+) -> Design | None:
+    """Search in the predicted order. Each contender's status then says what became of it."""
+    deadline = time.monotonic() + seconds
+    waiting = [each for each in contenders if not each.status]
+    while waiting:
+        contender = waiting.pop(0)
+        # Half of the time is kept for the families that follow.
+        share = (deadline - time.monotonic()) / (2 if waiting else 1)
+        if found := _find(contender, brief, time.monotonic() + share, factoring, progress):
+            for each in waiting:
+                each.status = "not searched: predicted slower"
+            return _build(brief, contenders, contender, *found, progress)
     return None
 
 
-def _build(curve: ecfast.Curve, findings: Audit, progress: Progress) -> Design:
-    progress("Cost", f"{len(curve.methods)} methods, weighted by this machine's field operations")
-    kernels = [curve.kernel(method) for method in curve.methods]
-    fastest = min(Comparison(kernels), key=lambda row: row["predicted_us"])["method"]
+def _find(
+    contender: Contender, brief: Brief, deadline: float, factoring: float, progress: Progress
+) -> tuple[ecfast.Curve, Audit] | None:
+    def audited(curve: ecfast.Curve) -> Audit | None:
+        progress("Audit", f"{curve.equation} over {curve.field!r}")
+        findings = audit(
+            curve,
+            security=brief.level.bits,
+            strict=brief.level.strict,
+            chains=contender.family == "eac",
+            time_limit=factoring,
+        )
+        verdicts = {name: each["verdict"] for name, each in findings.criteria.items()}
+        # Every point is checked before use, so a weak twist counts only on demand.
+        if verdicts.pop("twist") != "pass" and brief.twist_secure:
+            return None
+        bad = {"fail"} if brief.tolerates_warnings(contender.family) else {"fail", "warn"}
+        return None if bad & set(verdicts.values()) else findings
 
-    kernel = curve.kernel()
-    progress("Compile", f"the {kernel.backend} kernel, on which {fastest} is predicted fastest")
+    if (curve := contender.stand_in) and (findings := audited(curve)):
+        contender.status = f"winner: {curve.name}, from the catalogue"
+        return curve, findings
+    assert contender.plan
+    progress("Find", f"{contender.label} at {contender.plan.bits[0]} bits")
+    search, contender.stand_in = Search(contender.plan), None
+    while hits := within(deadline - time.monotonic(), lambda: list(islice(search, 1))):
+        if findings := audited(hits[0]):
+            contender.status = f"winner: {hits[0].name}"
+            return hits[0], findings
+    outcome = "no curve in its range" if hits == [] else "out of time"
+    contender.status = (
+        f"{outcome}, after {search.summary}" if search.tried else "not searched: out of time"
+    )
+    return None
+
+
+def _build(
+    brief: Brief,
+    contenders: list[Contender],
+    winner: Contender,
+    curve: ecfast.Curve,
+    findings: Audit,
+    progress: Progress,
+) -> Design:
+    assert winner.settings
+    methods = curve.methods + curve.chain_methods * (winner.family == "eac")
+    progress("Cost", f"{len(methods)} methods on {brief.platform.name}")
+    predicted = ecfast.cost.compare(curve, brief.platform, methods=methods)
+    kernels = [curve.kernel(method) for method in methods]
+    kernel = curve.kernel(winner.settings.method.name)
+    progress("Compile", f"the {kernel.backend} kernel, for {kernel.method}")
     if kernel.backend != "generic" and find_compiler():
         # Even where the wheel has this kernel, what is verified is what was just generated.
         table = compiled_table(kernel._recipe)
@@ -66,12 +117,13 @@ def _build(curve: ecfast.Curve, findings: Audit, progress: Progress) -> Design:
     cases = curve.field.kernel(kernel.backend).verify() + sum(each.verify() for each in kernels)
 
     progress("Time", "every method, interleaved")
-    comparison = Comparison(kernels, measure=True)
+    measured = on_host(kernels, measure=True)
     seconds = best_seconds({"ours": workload(kernel), **_peer()}, 31, 0.004)
-    return Design(kernel, findings, comparison, cases, seconds["ours"], seconds.get("peer"))
+    timings = seconds["ours"], seconds.get("peer")
+    return Design(brief, contenders, winner, kernel, findings, predicted, measured, cases, *timings)
 
 
-def _peer() -> dict[str, Callable[[int], None]]:
+def _peer() -> dict[str, Work]:
     try:
         from coincurve import PrivateKey
     except ImportError:

@@ -5,15 +5,19 @@ import tempfile
 from pathlib import Path
 
 from curvesearch.designing import Design
-from ecfast.arithmetic.calibration import measured_weights
-from ecfast.codegen.plan import make_plan
-from ecfast.codegen.source import Recipe, generate
+from curvesearch.ranking import Contender
+from ecfast.arithmetic.counting import mean_workload
+from ecfast.assurance.standalone import standalone_c
+from ecfast.cost import Platform
+from ecfast.cost.comparison import in_shown_unit, shown_unit
 from ecfast.errors import InvalidValueError
 from ecfast.formats.stdcurves import write_document
+from ecfast.report import plots
 from ecfast.report.facts import parameter_table
 from ecfast.report.page import Page
+from ecfast.report.table import Table, printable
 
-FILES = ("curve.json", "kernel.c", "cost.png", "report.html")
+FILES = ("curve.json", "kernel.c", "kernel.h", "cost.png", "memory.png", "report.html")
 
 
 def check_folder(folder: Path, *, force: bool) -> None:
@@ -31,90 +35,130 @@ def check_folder(folder: Path, *, force: bool) -> None:
 
 def write_files(design: Design, folder: Path) -> None:
     """All are written aside first, so that a failure leaves earlier files whole."""
-    entry, plot = design.curve.to_dict(), design.comparison.image("png")
+    entry = design.curve.to_dict()
     document = write_document(entry["name"], "Designed by curvesearch.", [entry])
-    texts = (
-        json.dumps(document, indent=2) + "\n",
-        _c_source(design),
-        _report(design, folder, plot),
-    )
-    contents = (texts[0].encode(), texts[1].encode(), plot, texts[2].encode(errors="replace"))
+    # A platform of 32-bit words gets code that runs on one.
+    is_narrow = design.brief.platform.word_bits <= 32 and design.curve.field.degree == 1
+    is_host = design.brief.platform.is_host and design.kernel.backend != "generic"
+    backend = design.kernel.backend if is_host else "radix29" if is_narrow else "portable"
+    source, header = standalone_c(design.curve, backend, "kernel")
+    memory = design.predicted.plot_memory(plots.new_axes(shown=False))
+    images = design.measured.image("png"), plots.image(memory, "png")
+    texts = (json.dumps(document, indent=2) + "\n", source, header)
+    report = _report(design, folder, *images).encode(errors="replace")
     with tempfile.TemporaryDirectory(dir=folder) as aside:
-        for name, content in zip(FILES, contents, strict=True):
+        for name, content in zip(FILES, [*map(str.encode, texts), *images, report], strict=True):
             Path(aside, name).write_bytes(content)
         for name in FILES:
             Path(aside, name).replace(folder / name)
 
 
-def _c_source(design: Design) -> str:
-    recipe = design.kernel._recipe
-    if design.kernel.backend == "generic":
-        recipe = Recipe(make_plan(recipe.plan.field, "portable"), recipe.points)
-    return generate(recipe)
+def usage(design: Design, folder: Path) -> str:
+    product = "C.random_scalar() * C.generator"
+    if design.kernel.method in design.curve.chain_methods:
+        product = "ecfast.eac.multiply(ecfast.eac.random_chain(C), C.generator)"
+    elif design.kernel.method != design.curve.kernel().method:
+        product = f'C.kernel("{design.kernel.method}").mul(C.random_scalar(), C.generator)'
+    path = json.dumps(str(folder / "curve.json"), ensure_ascii=False)
+    return f"import ecfast\nC = ecfast.curve({path})\nP = {product}\nprint(P.x, P.y)"
 
 
-def usage(folder: Path) -> str:
-    return "\n".join(
-        [
-            "import ecfast",
-            f"C = ecfast.curve({json.dumps(str(folder / 'curve.json'), ensure_ascii=False)})",
-            "P = C.random_scalar() * C.generator",
-            "print(P.x, P.y)",
-        ]
+def ranking_table(contenders: list[Contender], platform: Platform) -> Table:
+    rows = [
+        {
+            "family": each.label,
+            "bits": each.settings and each.settings.curve.equation.field.bits,
+            "method": each.settings and each.settings.method.name,
+            "predicted": each.settings and in_shown_unit(platform, each.cost),
+            "status": each.status,
+        }
+        for each in contenders
+    ]
+    headings = {key: key.capitalize() for key in rows[0]}
+    return Table(headings | {"predicted": f"Predicted ({shown_unit(platform)})"}, rows)
+
+
+def _why(design: Design) -> str:
+    winner, platform = design.winner, design.brief.platform
+    assert winner.settings
+    counts = mean_workload(winner.settings).counts
+    text = (
+        f"{winner.label} needs about {counts.M:.0f}M + {counts.S:.0f}S, a predicted "
+        f"{in_shown_unit(platform, winner.cost):,.1f} {shown_unit(platform)} on {platform.name}"
     )
+    others = [each for each in design.contenders if each.settings and each is not winner]
+    if quicker := [each.label for each in others if each.cost < winner.cost]:
+        text += f"; {', '.join(quicker)} would be quicker, but no curve was found"
+    if slower := [each for each in others if each.cost >= winner.cost]:
+        text += f"; next is {slower[0].label}, at {slower[0].cost / winner.cost:.2f} times that"
+    return text
 
 
 def _speed(design: Design) -> str:
-    text = f"{1e6 * design.seconds:.1f} us"
+    text = f"{1e6 * design.seconds:.1f} us on this machine"
     if design.peer_seconds:
         ratio = design.seconds / design.peer_seconds
         text += f", {ratio:.2f} of libsecp256k1's {1e6 * design.peer_seconds:.1f} us on secp256k1"
     return text
 
 
+def _kernel(design: Design) -> str:
+    kernel = design.kernel
+    timing = "constant" if kernel.constant_time else "variable"
+    return f"{kernel.method} on {kernel.backend}, {timing} time"
+
+
 def summary(design: Design, folder: Path) -> str:
-    curve, kernel, audit = design.curve, design.kernel, design.audit
+    curve, audit = design.curve, design.audit
     remarks = [
         f"{verdict}: {', '.join(names)}"
         for verdict in ("warn", "unverified")
         if (names := audit.with_verdict(verdict))
     ]
+    unsearched = [
+        each.label for each in design.contenders if each.status.startswith("not searched")
+    ]
+    cofactor = f", cofactor {curve.cofactor}" * (curve.cofactor > 1)
+    rho = audit.criteria["rho"]["reason"]
     lines = {
         "Curve": f"{curve.equation} over {curve.field._field}",
-        "Order": f"prime, {curve.order.bit_length()} bits; {audit.criteria['rho']['reason']}",
+        "Order": f"prime, {curve.order.bit_length()} bits{cofactor}; {rho}",
+        "Why": _why(design),
+        "Not searched": ", ".join(unsearched),
         "Audit": "; ".join([f"{len(audit.with_verdict('pass'))} criteria pass", *remarks]),
-        "Kernel": f"{kernel.method} on {kernel.backend}, constant time",
+        "Kernel": _kernel(design),
         "Verified": f"{design.cases} cases agree with Sage",
         "Time": _speed(design),
         "Files": f"{', '.join(FILES)} in {folder}",
     }
-    return "\n".join([*(f"{key:9}{text}" for key, text in lines.items()), "", usage(folder)])
+    shown = (printable(f"{key:14}{text}") for key, text in lines.items() if text)
+    return "\n".join([*shown, "", usage(design, folder)])
 
 
-def _report(design: Design, folder: Path, plot: bytes) -> str:
-    curve, kernel = design.curve, design.kernel
+def _report(design: Design, folder: Path, cost_plot: bytes, memory_plot: bytes) -> str:
+    curve, platform = design.curve, design.brief.platform
     page = Page(f"{curve.equation} over {curve.field._field}")
     page.section(
         "Result",
-        f"k * P runs {kernel.method} on the {kernel.backend} back end, in constant time. From "
-        f"Python, with an affine result, it takes {_speed(design)}. The field and every method "
-        f"agree with Sage on {design.cases} cases.",
+        f"The kernel is {_kernel(design)}. From Python, with an affine result, it takes "
+        f"{_speed(design)}. The field and every method agree with Sage on {design.cases} cases.",
     )
-    page.code(usage(folder))
-    page.section(
-        "Curve", "The first of its family, in the search's order, that fails no criterion."
-    )
+    page.code(usage(design, folder))
+    page.section("Why this family", f"{_why(design)}. Each was costed from its field and form.")
+    page.table(ranking_table(design.contenders, platform))
+    page.section("Curve", "The first of its family, in the search's order, that the audit accepts.")
     page.table(parameter_table(curve._description))
     page.section("Audit", "A criterion that ran out of time is unverified, which is not a pass.")
     page.table(design.audit.table())
-    weights = measured_weights(kernel._recipe)
     page.section(
-        "Cost",
+        "Cost on this machine",
         "Mean operation counts of the ladders that run, precomputation and affine conversion "
-        "included. The prediction weighs them by this machine's field operations: "
-        + ", ".join(f"{name} = {getattr(weights, name):.1f} ns" for name in "MSAI")
-        + ". The measured time also holds the call from Python and the scalar's recoding.",
+        "included. The prediction weighs them by timings of field operations and recodings.",
     )
-    page.png(plot, "Predicted and measured time of each method")
-    page.table(design.comparison)
+    page.png(cost_plot, "Predicted and measured time of each method")
+    page.table(design.measured)
+    page.section(f"Cost against memory on {platform.name}", platform.description)
+    page.png(memory_plot, "Predicted cost against memory")
+    if not platform.is_host:
+        page.table(design.predicted)
     return page.html()

@@ -78,7 +78,7 @@ def plan_search(family: str, **options: Any) -> Plan:
     if family == "eac":
         if level is None:
             raise InvalidValueError("the family eac needs a security level")
-        polynomial = _CHAIN_POLYNOMIALS[discriminant]
+        polynomial = _CHAIN_POLYNOMIALS[discriminant or -3]
         plan = replace(plan, min_order=ecfast.eac.min_order(2 * level.bits, *polynomial))
     _check_possible(plan, kind)
     plan = (_fixed if given.keys() & {"field", "modulus"} else _ranged)(plan, kind, given)
@@ -154,7 +154,7 @@ def _fixed(plan: Plan, kind: Family, given: dict[str, Any]) -> Plan:
     if clash := sorted(given.keys() & {"bits", "min_c", "max_c", "limb_bits"}):
         names = ", ".join(map(_flag, clash))
         raise InvalidValueError(f"these options do not apply when the field is fixed: {names}")
-    field = given.get("field")
+    field: Any = given.get("field")
     if kind.name == "binary":
         return _fixed_binary(plan, field, given.get("modulus"))
     degree = plan.degree

@@ -11,6 +11,7 @@ from ecfast.custom.efd import read_formula
 from ecfast.custom.formulas import Formula, Proof, formula
 from ecfast.custom.ladders import Group, Ladder, ladder
 from ecfast.errors import EcfastError, InvalidValueError, UnavailableError, VerificationError
+from ecfast.papers import reproduce
 from ecfast.program.counts import Counts
 
 __version__ = "0.1.0"
@@ -38,6 +39,7 @@ __all__ = [
     "formula",
     "ladder",
     "read_formula",
+    "reproduce",
     "x448",
     "x25519",
 ]

@@ -3,7 +3,7 @@ modules = [
   'ladders/base', 'ladders/tables', 'ladders/regular', 'ladders/sparse',
   'ladders/montgomery', 'ladders/chain', 'ladders/mixed',
   'fields/arithmetic', 'fields/prime', 'fields/quadratic', 'fields/optimal', 'fields/binary',
-  'fields/interpreter', 'fields/roots', 'fields/gmp', 'corrections',
+  'fields/interpreter', 'fields/roots', 'fields/gmp', 'corrections', 'taint', 'batch',
 ]
 
 declarations = []
@@ -17,6 +17,7 @@ cython = [
   py, files('../tools/run_cython.py'), '-3',
   '-X', 'cdivision=True,boundscheck=False,wraparound=False,auto_pickle=False,infer_types=True',
 ]
+unrolled = ['-O3', '-fno-tree-vectorize']
 dl = meson.get_compiler('c').find_library('dl', required: false)
 
 foreach module : modules
@@ -30,7 +31,7 @@ foreach module : modules
   py.extension_module(
     fs.name(module),
     source,
-    c_args: ['-fno-strict-aliasing'],
+    c_args: ['-fno-strict-aliasing'] + (module == 'corrections' ? unrolled : []),
     include_directories: include_directories('../ecfast/codegen/runtime'),
     dependencies: dl,
     install: true,

@@ -2,22 +2,12 @@
 
 from cpython.number cimport PyIndex_Check
 
-from ecfast._ext.ladders.base cimport Ladder
-
 
 cdef class CurveCore:
-    # The default kernel's ladder for points in the subgroup, once there is one.
-    cdef public Ladder _fast_ladder
+    pass
 
 
 cdef class PointCore:
-    cdef readonly CurveCore curve
-    # x then y, as little-endian words.
-    cdef readonly bytes _words
-    cdef readonly bint _at_infinity
-    # Whether the point is in the subgroup, or None while that is unknown.
-    cdef public object _membership
-
     @classmethod
     def _make(cls, CurveCore curve not None, bytes words not None, bint at_infinity, membership):
         return make_point(cls, curve, words, at_infinity, membership)
@@ -47,3 +37,16 @@ cdef PointCore make_point(type cls, CurveCore curve, bytes words, bint at_infini
     point.curve, point._words = curve, words
     point._at_infinity, point._membership = at_infinity, membership
     return point
+
+
+def are_members(CurveCore curve not None, list scalars not None, list points not None):
+    """Whether all are plain ints, and affine points known to be in this curve's subgroup."""
+    for k in scalars:
+        if type(k) is not int:
+            return False
+    for point in points:
+        if not isinstance(point, PointCore) or (<PointCore>point).curve is not curve:
+            return False
+        if (<PointCore>point)._at_infinity or (<PointCore>point)._membership is not True:
+            return False
+    return True

@@ -23,6 +23,9 @@ cdef extern from "table.h" nogil:
     void ECFAST_BARRIER(uint64_t)
 
 
+cdef enum:
+    MAX_LANES = 4
+
 # An operation that a table lacks has no function.
 cdef struct Operation:
     ecfast_function function
@@ -54,10 +57,10 @@ cdef inline void call4(
 
 
 cdef inline bint test(const Operation *op, const void *block) noexcept nogil:
-    """The flag that an operation gives. Branching on it is variable-time."""
-    cdef uint64_t flag = 0
-    call2(op, &flag, block)
-    return flag
+    """Whether an operation sets its flag in any lane. Branching on it is variable-time."""
+    cdef uint64_t[MAX_LANES] flags = [0, 0, 0, 0]
+    call2(op, flags, block)
+    return flags[0] | flags[1] | flags[2] | flags[3]
 
 
 cdef inline uint64_t mask_of(uint64_t bit) noexcept nogil:

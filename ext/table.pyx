@@ -65,10 +65,11 @@ cdef class Table:
 
 cdef class NativeTable(Table):
     cdef void *library
-    cdef readonly str fingerprint
+    cdef readonly str fingerprint, path
 
     def __cinit__(self, path):
         cdef bytes name = os.fsencode(path)
+        self.path = os.fsdecode(name)
         self.library = dlopen(name, RTLD_NOW | RTLD_LOCAL)
         if not self.library:
             raise OSError(os.fsdecode(dlerror()))

@@ -1,11 +1,17 @@
 """Curves and fields that the tests share."""
 
+import os
 from functools import cache
 
 import ecfast
 from ecfast.exact.session import sage
 
 BACKENDS = ecfast.field(5).backends
+
+# `make check-all` sets this. Otherwise the costly checks take one curve of each family.
+EVERYTHING = bool(os.environ.get("ECFAST_TEST_ALL"))
+_FAMILIES = ["secp256k1", "ted256glv", "Curve25519", "P-256", "jac128gls4", "oef160", "bin167"]
+SAMPLE = ecfast.curves() if EVERYTHING else _FAMILIES
 
 # Small enough to try every point with every scalar. Orders 2, 3 and 4 all occur.
 TINY = {

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class ChainKernel(Kernel):
+    _runs_batches = False
+
     def __init__(
         self, curve: "Curve", settings: Settings, recipe: Recipe, table: Table, collisions: bool
     ) -> None:

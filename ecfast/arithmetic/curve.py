@@ -1,6 +1,7 @@
 """Curves."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -9,7 +10,7 @@ from ecfast._ext.ladders.base import Adder, Ladder
 from ecfast._ext.ladders.montgomery import MontgomeryLadder
 from ecfast._ext.point import CurveCore
 from ecfast._ext.table import Table
-from ecfast.arithmetic import selection
+from ecfast.arithmetic import packed, selection
 from ecfast.arithmetic.calibration import measured_weights
 from ecfast.arithmetic.chain_kernel import ChainKernel
 from ecfast.arithmetic.field import Field
@@ -109,6 +110,18 @@ class Curve(CurveCore):
     def from_bytes(self, data: bytes, encoding: str = "sec1") -> Point:
         return Point._at(self, decode_point(self._description.equation, data, encoding))
 
+    @property
+    def scalar_size(self) -> int:
+        """The length of a scalar that is given as big-endian bytes."""
+        return -(-self.order.bit_length() // 8)
+
+    def pack_points(self, points: Iterable[Point]) -> bytes:
+        """For `mul_many`: rows of 04, x and y, and a row of zeros for the identity."""
+        return packed.pack_points(self, points)
+
+    def unpack_points(self, data: Any) -> list[Point]:
+        return packed.unpack_points(self, data)
+
     def random_scalar(self) -> int:
         """From 1 to order - 1, by the system's secure generator."""
         return 1 + secrets.randbelow(self.order - 1)
@@ -132,12 +145,19 @@ class Curve(CurveCore):
             return self._new_kernel(method, backend, options)
         return kernel or self._kernels.setdefault(key, self._new_kernel(method, backend, options))
 
-    def mul_base(self, k: int) -> Point:
+    def mul_base(self, k: int | bytes) -> Point:
         """k times the generator in constant time, from a table made on the first call."""
         ladder = self._fixed_base
         if ladder is None:
-            return self._multiply(as_integer(k, "a scalar"), self._generator)
-        return Point._make(self, *ladder.run(ladder.encode(as_integer(k, "a scalar")), b""), True)
+            product: Point = self.kernel().mul(k, self._generator)
+            return product
+        is_bytes = isinstance(k, bytes | bytearray)
+        scalar = (
+            self.kernel()._encoded(k, ladder)
+            if is_bytes
+            else ladder.encode(as_integer(k, "a scalar"))
+        )
+        return Point._make(self, *ladder.run(scalar, b""), True)
 
     def mul_add(self, k1: int, first: Point, k2: int, second: Point) -> Point:
         """k1*P + k2*Q on shared doublings. Variable-time: for public scalars."""

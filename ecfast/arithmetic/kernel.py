@@ -1,9 +1,7 @@
 """Kernels: one method of scalar multiplication, on one back end."""
 
-import os
 import random
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -11,19 +9,16 @@ from typing import TYPE_CHECKING, Any, Self
 from ecfast._ext.ladders.base import Ladder
 from ecfast._ext.split import Splitter
 from ecfast._ext.table import Table, TallyTable
-from ecfast.arithmetic import ladders
+from ecfast.arithmetic import batches, ladders, packed
 from ecfast.arithmetic.counting import counts_of
 from ecfast.arithmetic.ladders import Domain, Settings
 from ecfast.arithmetic.point import Point
 from ecfast.arithmetic.samples import edge_scalars
 from ecfast.codegen.source import Recipe, generate
 from ecfast.errors import (
-    EcfastError,
-    InvalidTypeError,
     InvalidValueError,
     VerificationError,
     as_integer,
-    as_positive,
 )
 from ecfast.exact.curves import multiple
 from ecfast.program.counts import Counts
@@ -31,16 +26,17 @@ from ecfast.program.counts import Counts
 if TYPE_CHECKING:
     from ecfast.arithmetic.curve import Curve
 
-# Few enough that Ctrl-C is prompt, and enough that handing them to a thread costs little.
-_CHUNK = 256
-
 
 class Kernel:
     """Make one with `Curve.kernel`. It is safe from several threads."""
 
+    # Whether a product is all the ladder's own work, so that a batch can run natively.
+    _runs_batches = True
+
     def __init__(self, curve: "Curve", settings: Settings, recipe: Recipe, table: Table) -> None:
         self._curve, self._settings, self._recipe, self._table = curve, settings, recipe, table
         self._ladders: dict[tuple[Domain, int], Ladder] = {}
+        self._runner = batches.Runner(self)
 
     @property
     def curve(self) -> "Curve":
@@ -72,40 +68,46 @@ class Kernel:
         return generate(self._recipe)
 
     def mul(self, k: Any, point: Point) -> Any:
-        k = as_integer(k, "a scalar")
+        """k is an integer, or `curve.scalar_size` big-endian bytes, which no Python code reads."""
         domain = self._domain(point)
+        if isinstance(k, bytes | bytearray):
+            return self._mul_bytes(k, point, self._ladder(domain))
+        k = as_integer(k, "a scalar")
         if point._at_infinity:
             # Such a point has order 1, 2 or 4.
             model = self._settings.curve.equation.model
             return self._curve._from_model(model.multiply(k % 4, point._on_model))
         return point._multiplied(self._ladder(domain), k)
 
-    def mul_many(
-        self, scalars: Iterable[Any], points: Iterable[Point] | Point, threads: int | None = None
-    ) -> list[Any]:
-        """Each scalar times its point, or times one point. By default, one thread a core."""
-        workers = (os.cpu_count() or 1) if threads is None else as_positive(threads, "threads")
-        if not isinstance(scalars, Iterable) or not isinstance(points, Iterable | Point):
-            raise InvalidTypeError("mul_many takes a sequence of scalars and one of points")
-        factors = list(scalars)
-        bases = [points] * len(factors) if isinstance(points, Point) else list(points)
-        if len(factors) != len(bases):
-            raise InvalidValueError(f"there are {len(factors)} scalars but {len(bases)} points")
+    def _encoded(self, k: Any, ladder: Ladder) -> bytes:
+        if len(k) != (size := self._curve.scalar_size):
+            raise InvalidValueError(
+                f"a scalar on {self._curve.name} has {size} bytes, not {len(k)}"
+            )
+        if (encoded := ladder.encode_bytes(k)) is None:
+            raise self._too_long()
+        return encoded
 
-        def run_chunk(start: int) -> list[Any]:
-            results = []
-            for index in range(start, min(start + _CHUNK, len(factors))):
-                try:
-                    results.append(self.mul(factors[index], bases[index]))
-                except EcfastError as error:
-                    raise type(error)(f"at index {index}: {error}") from None
-            return results
+    def _mul_bytes(self, k: bytes | bytearray, point: Point, ladder: Ladder) -> Any:
+        encoded = self._encoded(k, ladder)
+        if point._at_infinity:
+            return point if point.is_identity else self.mul(k[-1], point)
+        return Point._make(
+            self._curve, *ladder.run(encoded, point._words), point._membership or None
+        )
 
-        starts = range(0, len(factors), _CHUNK)
-        if workers == 1 or len(starts) <= 1:
-            return [result for start in starts for result in run_chunk(start)]
-        with ThreadPoolExecutor(workers) as pool:
-            return [result for chunk in pool.map(run_chunk, starts) for result in chunk]
+    def _too_long(self) -> InvalidValueError:
+        bits = self._curve.order.bit_length()
+        return InvalidValueError(f"a scalar given as bytes must be below 2^{bits} on this curve")
+
+    def mul_many(self, scalars: Any, points: Any, threads: int | None = None) -> Any:
+        """Each scalar times its point, or times one point. By default, one thread a core.
+
+        Lists give a list. If the scalars or the points are packed, so is the result.
+        """
+        is_packed = packed.is_packed(scalars) or packed.is_packed(points)
+        multiply = packed.multiply_packed if is_packed else batches.multiply_lists
+        return multiply(self, scalars, points, threads)
 
     def split(self, k: int) -> tuple[int, ...]:
         """The parts that this kernel runs on: k = k1 + k2*lambda modulo the order.
@@ -143,22 +145,29 @@ class Kernel:
         return counts_of(tally.take(), self._recipe)
 
     def verify(self, samples: int = 32, seed: int = 0) -> int:
-        """Compare with Sage on edge cases and `samples` random ones; returns their number."""
-        model, cases = self._settings.curve.equation.model, 0
-        for argument, k, point in self._cases(as_integer(samples, "samples"), random.Random(seed)):
+        """Compare with Sage, singly and in a batch, on edge cases and `samples` random ones.
+
+        It returns their number.
+        """
+        model = self._settings.curve.equation.model
+        cases = list(self._cases(as_integer(samples, "samples"), random.Random(seed)))
+        arguments, _, points = zip(*cases, strict=True)
+        batched = self.mul_many(arguments, points, 1) if self._runs_batches else None
+        for number, (argument, k, point) in enumerate(cases):
             expected = self._curve._from_model(multiple(model, k, point._on_model))
-            if not self._agrees(argument, point, expected):
+            if not self._agrees(argument, point, expected) or (
+                batched and batched[number] != expected
+            ):
                 raise VerificationError(
                     f"{self!r} disagrees with Sage on {argument!r} times {point!r}: "
                     f"Sage gives {expected!r}"
                 )
-            cases += 1
-        return cases
+        return len(cases)
 
     def _on_table(self, table: Table) -> Self:
         """The same kernel over another table of the same operations."""
         twin = copy(self)
-        twin._table, twin._ladders = table, {}
+        twin._table, twin._ladders, twin._runner = table, {}, batches.Runner(twin)
         return twin
 
     def _agrees(self, argument: Any, point: Point, expected: Point) -> bool:

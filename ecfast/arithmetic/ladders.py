@@ -110,17 +110,23 @@ def build_ladder(table: Table, settings: Settings, domain: Domain, points: int =
         entries = int(naf_entries(settings.window)) if settings.window else 1
         return Sparse(table, splitter, modulus, method.recoding, entries, points)
 
-    window = int(settings.window or 1)
     ladder = SignAligned if method.recoding == "sign-aligned" else Window
-    complete = windows = ceil((splitter.bits + 1) / window)
-    if _additions_never_fail(settings, domain):
-        complete = 0
-    elif domain is not Domain.CURVE:
-        # Making an even part odd adds 1.
-        bound = split.bound + 1 if split else 1 << splitter.bits
-        complete = unproven_windows(bound, window, windows, _lattice(settings).shortest())
+    complete = complete_windows(settings, domain, split, splitter.bits)
     corrects = split is None or split.rounding is not Rounding.ODD
-    return ladder(table, splitter, modulus, window, complete, corrects)
+    return ladder(table, splitter, modulus, int(settings.window or 1), complete, corrects)
+
+
+def complete_windows(settings: Settings, domain: Domain, split: Split | None, bits: int) -> int:
+    """How many of a regular ladder's last windows take complete additions."""
+    window = int(settings.window or 1)
+    windows = ceil((bits + 1) / window)
+    if _additions_never_fail(settings, domain):
+        return 0
+    if domain is Domain.CURVE:
+        return windows
+    # Making an even part odd adds 1.
+    bound = split.bound + 1 if split else 1 << bits
+    return unproven_windows(bound, window, windows, _lattice(settings).shortest())
 
 
 def _additions_never_fail(settings: Settings, domain: Domain) -> bool:

@@ -9,6 +9,8 @@ from ecfast.arithmetic.point import Point
 
 
 class MixedKernel(Kernel):
+    _runs_batches = False
+
     def mul(self, k: Any, point: Point) -> Any:
         product = super().mul(k, point)
         if product.is_affine:

@@ -35,7 +35,7 @@ PRESETS = {
 RANKING_SAMPLES = 32
 
 FORMULA_OPTIONS = ("coordinates", "formulas", "precomputation")
-PLAN_OPTIONS = ("multiplication", "reduction", "inversion", "word_bits")
+PLAN_OPTIONS = ("multiplication", "reduction", "inversion", "word_bits", "checking")
 OPTIONS = ("window", "split", "start", "allow_collisions", "tune", *FORMULA_OPTIONS, *PLAN_OPTIONS)
 
 

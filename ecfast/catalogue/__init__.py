@@ -5,8 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from ecfast.errors import InvalidValueError, excerpt
-from ecfast.formats.stdcurves import Entry, find_entry, read_entry
+from ecfast.formats.stdcurves import Entry, find_entry, read_entry, read_field
 from ecfast.model.curve import Description, describe
+from ecfast.model.field import FiniteField
 
 
 @cache
@@ -23,6 +24,10 @@ def lookup(name: str) -> Description | None:
     """By name or alias, in any case."""
     entry = find_entry(_entries(), name)
     return _described(entry["name"]) if entry else None
+
+
+def field_of(name: str) -> FiniteField:
+    return read_field(next(entry["field"] for entry in _entries() if entry["name"] == name))
 
 
 def standard(identifier: str) -> Description:

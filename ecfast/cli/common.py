@@ -14,10 +14,11 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from ecfast.cost import platform_names
 from ecfast.errors import EcfastError, VerificationError
 from ecfast.formats.files import write_whole
 from ecfast.report.progress import Show, shown_by
-from ecfast.report.table import printable
+from ecfast.report.table import Table, printable
 
 NEGATIVE, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _FIRST_LOG_SECONDS, _LOG_SECONDS = 1, 10
@@ -28,12 +29,22 @@ entry_option = click.option("--name", help="The entry to take, from a file that 
 out_option = click.option(
     "--out", type=click.Path(path_type=Path), metavar="FILE", help="In place of standard output."
 )
+platform_option = click.option(
+    "--platform",
+    default="host",
+    show_default=True,
+    help=f"{', '.join(platform_names())}, a TOML file, or ratios like S=0.8,I=100.",
+)
 force_option = click.option("--force", is_flag=True, help="Replace files that exist.")
 
 
 def format_option(*formats: str) -> Callable[[Function], Function]:
     choice = click.Choice(["text", *formats], case_sensitive=False)
     return click.option("--format", "output", type=choice, default="text", show_default=True)
+
+
+def table_text(table: Table, output: str) -> str:
+    return str(table if output == "text" else getattr(table, f"to_{output}")()).rstrip()
 
 
 def note(message: str) -> None:

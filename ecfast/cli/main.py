@@ -1,29 +1,40 @@
-"""ecfast list | show | cost | bench | verify | cache."""
+"""The `ecfast` command: the catalogue, exports, verification and the cache."""
 
 import json
-from collections.abc import Callable
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import click
 
 import ecfast
-from ecfast.cli.common import Commands, entry_option, format_option, status_line
-from ecfast.codegen.plan import BACKENDS
-from ecfast.errors import InvalidValueError, require_choice
-from ecfast.native import cache as kernel_cache
-from ecfast.report.facts import parameter_table
-from ecfast.report.plots import IMAGE_FORMATS
-from ecfast.report.table import Table, printable
-
-method_option = click.option(
-    "--method", "methods", multiple=True, help="May be repeated. By default, every method."
+from ecfast.assurance import constant_time, standalone
+from ecfast.cli import costs
+from ecfast.cli.common import (
+    NEGATIVE,
+    Commands,
+    emit,
+    entry_option,
+    force_option,
+    format_option,
+    note,
+    out_option,
+    status_line,
+    stop,
+    table_text,
 )
-table_format_option = format_option("json", "csv", "latex", "html")
-
-
-def echo_table(table: Table, output: str) -> None:
-    click.echo((repr(table) if output == "text" else getattr(table, f"to_{output}")()).rstrip())
+from ecfast.cli.costs import method_option
+from ecfast.codegen.plan import BACKENDS
+from ecfast.errors import InvalidValueError
+from ecfast.formats import sec1
+from ecfast.formats.files import check_new
+from ecfast.formats.script import write_script
+from ecfast.formats.stdcurves import write_document
+from ecfast.native import cache as kernel_cache
+from ecfast.papers import PAPERS
+from ecfast.papers.rows import UNEXPLAINED
+from ecfast.report.facts import parameter_table
+from ecfast.report.table import FORMATS, Table, printable
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -31,12 +42,17 @@ def echo_table(table: Table, output: str) -> None:
 def main() -> None:
     """Cost, verify and time elliptic-curve kernels.
 
-    A CURVE is a name from `ecfast list` or a std-curves JSON file.
+    A CURVE is a name from `ecfast list` or a file: std-curves or ecgen JSON, PEM, DER, the text
+    of `openssl ecparam`, or CSV.
     """
 
 
+for command in (costs.cost, costs.bench, costs.plot, costs.formula):
+    main.add_command(command)
+
+
 @main.command("list")
-@table_format_option
+@format_option(*FORMATS)
 def list_curves(output: str) -> None:
     """List the catalogue."""
     rows = [
@@ -49,7 +65,7 @@ def list_curves(output: str) -> None:
         }
         for curve in map(ecfast.curve, ecfast.curves())
     ]
-    echo_table(Table({key: key.capitalize() for key in rows[0]}, rows), output)
+    click.echo(table_text(Table({key: key.capitalize() for key in rows[0]}, rows), output))
 
 
 @main.command()
@@ -65,46 +81,79 @@ def show(curve: str, name: str | None, output: str) -> None:
     table = parameter_table(loaded._description)
     names = {"methods": loaded.methods + loaded.chain_methods, "back ends": loaded.backends}
     table.rows += [{"parameter": key, "value": ", ".join(each)} for key, each in names.items()]
-    echo_table(table, output)
+    click.echo(table_text(table, output))
 
 
-def comparison_command(name: str, summary: str, *, measure: bool) -> Callable[..., Any]:
-    @main.command(name, help=summary)
-    @click.argument("curves", nargs=-1, required=True, metavar="CURVE...")
-    @entry_option
-    @method_option
-    @click.option("--backend", type=click.Choice(BACKENDS), help="By default, the fastest.")
-    @click.option(
-        "--plot", type=click.Path(dir_okay=False, path_type=Path), help="A new .png, .svg or .pdf."
-    )
-    @table_format_option
-    def command(
-        curves: tuple[str, ...],
-        name: str | None,
-        methods: tuple[str, ...],
-        backend: str | None,
-        plot: Path | None,
-        output: str,
-    ) -> None:
-        if plot:
-            require_choice(plot.suffix[1:].lower(), IMAGE_FORMATS, "the plot's file type")
-            if plot.exists():
-                raise InvalidValueError(f"{plot} exists already; remove it or choose another name")
-        loaded = [ecfast.curve(curve, name=name) for curve in curves]
-        with status_line() as status:
-            status("timing")
-            table = ecfast.cost.compare(loaded, methods=methods, backend=backend, measure=measure)
-        echo_table(table, output)
-        if plot:
-            plot.write_bytes(table.image(plot.suffix[1:].lower()))
-
-    return command
-
-
-comparison_command(
-    "cost", "Count each method's operations, and predict its time on this machine.", measure=False
+@main.command()
+@click.argument("curve")
+@entry_option
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["json", "pem", "der", "sage", "c"], case_sensitive=False),
+    default="json",
+    show_default=True,
 )
-comparison_command("bench", "Time each method, beside its predicted time.", measure=True)
+@click.option("--backend", type=click.Choice(BACKENDS[:-1]), help="For c.  [default: portable]")
+@out_option
+@force_option
+def export(
+    curve: str, name: str | None, output: str, backend: str | None, out: Path | None, force: bool
+) -> None:
+    """Write a curve as JSON, SEC 1 parameters, a Sage script or standalone C.
+
+    C goes to FILE and its header; a folder as --out gets kernel.c and kernel.h. On standard
+    output, the header is part of the source.
+    """
+    if backend and output != "c":
+        raise InvalidValueError("--backend applies only to the format c")
+    if force and not out:
+        raise InvalidValueError("--force applies only with --out")
+    loaded = ecfast.curve(curve, name=name)
+    if output == "c":
+        _export_c(loaded, backend or "portable", out, force)
+        return
+    if out:
+        check_new(out, force=force)
+    description = loaded._description
+    if output == "json":
+        document = write_document(loaded.name, "Exported by ecfast.", [loaded.to_dict()])
+        emit(json.dumps(document, indent=2) + "\n", out)
+        return
+    writers: dict[str, Any] = {"pem": sec1.write_pem, "der": sec1.write_der, "sage": write_script}
+    emit(writers[output](description), out)
+    if loaded.form != "Weierstrass":
+        note(f"This is the short Weierstrass model, {description.equation.model}.")
+
+
+def _export_c(curve: ecfast.Curve, backend: str, out: Path | None, force: bool) -> None:
+    if not out:
+        emit(standalone.standalone_c(curve, backend, None)[0], None)
+        return
+    if out.suffix != ".c":
+        out.mkdir(parents=True, exist_ok=True)
+        out = out / "kernel.c"
+    paths = out, out.with_suffix(".h")
+    for path in paths:
+        check_new(path, force=force)
+    for path, text in zip(paths, standalone.standalone_c(curve, backend, out.stem), strict=True):
+        emit(text, path)
+    note(f"Wrote {paths[0]} and {paths[1]}.")
+
+
+@main.command()
+@click.argument("paper", type=click.Choice(list(PAPERS), case_sensitive=False), required=False)
+@click.option("--timings/--no-timings", default=True, help="Repeat the timing experiments here.")
+@format_option(*FORMATS)
+def reproduce(paper: str | None, timings: bool, output: str) -> None:
+    """Recompute a paper's figures, or all five papers', beside the printed ones."""
+    with status_line():
+        table = ecfast.reproduce(paper, timings=timings)
+    click.echo(table_text(table, output))
+    tally = Counter(row["status"] for row in table)
+    note(f"{len(table)} rows: {', '.join(f'{times} {status}' for status, times in tally.items())}.")
+    if any(row["reason"] == UNEXPLAINED for row in table):
+        stop("Some rows differ with no known reason.", NEGATIVE)
 
 
 @main.command()
@@ -118,11 +167,20 @@ comparison_command("bench", "Time each method, beside its predicted time.", meas
     multiple=True,
     help="May be repeated. By default, every back end that runs here.",
 )
+@click.option(
+    "--constant-time",
+    "taints",
+    is_flag=True,
+    help="Instead, taint the scalar under Valgrind, and look for division instructions.",
+)
 def verify(
-    curve: str, name: str | None, methods: tuple[str, ...], backends: tuple[str, ...]
+    curve: str, name: str | None, methods: tuple[str, ...], backends: tuple[str, ...], taints: bool
 ) -> None:
     """Check a curve's field and point kernels against Sage."""
     loaded = ecfast.curve(curve, name=name)
+    if taints:
+        _verify_constant_time(loaded, methods, backends)
+        return
     for backend in backends or loaded.backends:
         names = methods or loaded.methods + loaded.chain_methods
         kernels = [loaded.kernel(method, backend) for method in names]
@@ -134,10 +192,22 @@ def verify(
             )
 
 
+def _verify_constant_time(
+    curve: ecfast.Curve, methods: tuple[str, ...], backends: tuple[str, ...]
+) -> None:
+    with status_line():
+        findings = constant_time.examine(curve, methods, backends)
+    for each in findings:
+        click.echo(printable(f"{'ok  ' if each.passes else 'FAIL'}  {each.subject}: {each.text}"))
+    note(constant_time.NOT_COVERED)
+    if not all(each.passes for each in findings):
+        stop("Not constant-time.", NEGATIVE)
+
+
 @main.command()
 @click.argument("action", type=click.Choice(["list", "path", "clear"]), default="list")
 def cache(action: str) -> None:
-    """Show or clear the compiled kernels. ECFAST_CACHE moves them."""
+    """Show or clear the compiled kernels and timings. ECFAST_CACHE moves them."""
     folder = kernel_cache.directory()
     if action == "path":
         click.echo(folder)

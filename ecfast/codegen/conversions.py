@@ -34,9 +34,10 @@ def _inversions(plan: Plan, functions: Functions) -> list[str]:
         )
         body = [
             f"static const uint64_t modulus[] = {{{modulus}}};",
-            f"uint64_t words[{field.words}];",
+            f"uint64_t words[LANES * {field.words}];",
             "op_store(0, words, (void *)b1, 0, 0);",
-            f"safegcd_invert(words, modulus, {plan.prime.bits});",
+            "for (int lane = 0; lane < LANES; lane++)",
+            f"    safegcd_invert(words + lane * {field.words}, modulus, {plan.prime.bits});",
             "op_load(0, b0, words, 0, 0);",
         ]
         definitions.append(c_function(head("invert" if field.degree == 1 else "invert_base"), body))

@@ -28,7 +28,7 @@ class Functions:
         self._names: dict[Action, str] = {Op.INV: "invert", Op.INV_BASE: "invert_base"}
 
     def operation(self, name: str, program: Program, *, hot: bool) -> str:
-        merge = hot and self.plan.element_limbs <= _MERGE_LIMBS
+        merge = hot and (self.plan.element_limbs <= _MERGE_LIMBS or self.plan.lanes > 1)
         steps = schedule(program, self.plan.max_weight, merge=merge)
         inline = hot and self.plan.inline and all(s.action is not Op.INV for s in steps.steps)
         body = self.emitter.body(steps) if inline else self._calls(steps)
@@ -39,8 +39,11 @@ class Functions:
         return self._function(Scale(constant, small=False), 1)
 
     def _constant(self, name: str, value: Value) -> str:
-        limbs = ", ".join(map(hex, self.plan.encode(value)))
+        limbs = ", ".join(self._in_lanes(hex(limb)) for limb in self.plan.encode(value))
         return f"static const limb {name}[LIMBS] = {{{limbs}}};"
+
+    def _in_lanes(self, number: str) -> str:
+        return number if self.plan.lanes == 1 else f"{{{', '.join([number] * self.plan.lanes)}}}"
 
     def _function(self, action: Action, arity: int) -> str:
         if action not in self._names:
@@ -72,11 +75,11 @@ class Functions:
             else:
                 name = names[step.result] = f"v{step.result}"
                 flag = _gives_flag(step.action)
-                lines.append(f"uint64_t {name}[1];" if flag else f"limb {name}[LIMBS];")
+                lines.append(f"uint64_t {name}[LANES];" if flag else f"limb {name}[LIMBS];")
             arguments = ", ".join(names[value] for value in (step.result, *step.operands))
             lines.append(f"{self._function(step.action, len(step.operands))}({arguments});")
             for value, block, slot in (place for place in writes if place is not direct):
-                size = "8" if steps.outputs[block].is_flag else "ELEMENT_BYTES"
+                size = "8 * LANES" if steps.outputs[block].is_flag else "ELEMENT_BYTES"
                 lines.append(f"memcpy({address(block, slot)}, {names[value]}, {size});")
         return "\n".join(lines)
 

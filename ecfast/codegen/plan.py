@@ -17,6 +17,8 @@ _HEADROOM, _EXTENSION_HEADROOM = 5, 12
 # Past this many limbs, an inlined formula outgrows the processor's cache of decoded
 # instructions (x86_64) or takes seconds to compile.
 _INLINE_LIMBS = {"x86_64": 6, "portable": 5, "radix29": 0, "generic": 0}
+# Past this, the vector code is slower than mulx.
+_LANE_LIMBS = 19
 _VARIABLE_TIME = {"binary-euclid", "im", "division", "comb", "shift-and-add", "byte-table"}
 
 
@@ -37,6 +39,9 @@ class Plan:
     multiplication: str
     inversion: str
     word_bits: int
+    # Whether the code asserts, as it runs, the ranges that the generator proved.
+    checking: bool = False
+    lanes: int = 1
 
     @property
     def prime(self) -> PrimeField:
@@ -65,17 +70,22 @@ class Plan:
         )
 
     @property
+    def element_bytes(self) -> int:
+        return self.element_limbs * (self.word_bits // 8 if self.lanes == 1 else 8 * self.lanes)
+
+    @property
     def max_weight(self) -> int:
         """The greatest total of coefficients in a sum that is reduced once."""
         return 1 << 25 if self.reduction == "fold" and self.coefficients == 1 else 12
 
     @property
     def constant_time(self) -> bool:
-        return not _VARIABLE_TIME & {self.multiplication, self.reduction, self.inversion}
+        chosen = {self.multiplication, self.reduction, self.inversion}
+        return not self.checking and not _VARIABLE_TIME & chosen
 
     @property
     def inline(self) -> bool:
-        most = _INLINE_LIMBS[self.backend]
+        most = _INLINE_LIMBS[self.backend] if self.lanes == 1 else 0
         return self.element_limbs <= most and not (
             self.field.is_binary and self.backend != "x86_64"
         )
@@ -102,6 +112,7 @@ class Plan:
             "reduction": self.reduction,
             "inversion": self.inversion,
             "word_bits": self.word_bits,
+            **({"checking": True} if self.checking else {}),
         }
 
 
@@ -109,6 +120,8 @@ def make_plan(field: FiniteField, backend: str, **asked: int | str) -> Plan:
     """The fastest plan with the multiplication, reduction, inversion and word_bits asked for."""
     require_choice(backend, BACKENDS, "the back end")
     choices = plan_choices(field, backend, asked)
+    has_ranges = backend != "generic" and not field.is_binary
+    choices["checking"] = (False, True) if has_ranges else (False,)
     draft = Plan(field, backend, 64, 0, **{name: values[0] for name, values in choices.items()})
     if "fold" in choices["reduction"] and not _can_fold(_laid_out(draft)):
         choices["reduction"] = ("montgomery",)
@@ -118,6 +131,17 @@ def make_plan(field: FiniteField, backend: str, **asked: int | str) -> Plan:
         name: values[values.index(asked.get(name, values[0]))] for name, values in choices.items()
     }
     return _laid_out(replace(draft, **chosen))
+
+
+def lane_plan(plan: Plan) -> Plan | None:
+    """Four elements at once in AVX2, as limbs of up to 29 bits, where the prime folds."""
+    if plan.backend != "x86_64" or plan.reduction != "fold" or plan.field.degree > 2:
+        return None
+    limbs = -(-plan.prime.bits // _WIDEST_RADIX["radix29"])
+    multiplication = "karatsuba" if plan.field.degree == 2 else "product-scanning"
+    lanes = replace(plan, limbs=limbs, radix=-(-plan.prime.bits // limbs), word_bits=32, lanes=4)
+    fits = limbs <= _LANE_LIMBS and _can_fold(lanes)
+    return replace(lanes, multiplication=multiplication) if fits else None
 
 
 def _laid_out(plan: Plan) -> Plan:

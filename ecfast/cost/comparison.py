@@ -151,8 +151,9 @@ def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
     """A prediction has the field operations, and the ladder over a table that does nothing:
     the call, the split and the recoding. A measurement times those anew, in its own rounds."""
     entries = []
-    for curve in dict.fromkeys(kernel.curve for kernel in kernels):
-        own = {_key(kernel): kernel for kernel in kernels if kernel.curve == curve}
+    # Equal curves may differ in name, and each keeps its rows.
+    for curve in {id(kernel.curve): kernel.curve for kernel in kernels}.values():
+        own = {_key(kernel): kernel for kernel in kernels if kernel.curve is curve}
         probes = {
             name: work for k in own.values() for name, work in field_probes(k._recipe).items()
         }

@@ -18,7 +18,7 @@ _PRODUCTS_ONLY = Weights(M=1, S=1, A=0, I=0, C=0, scan=0)
 
 def _in_multiplications(platform: Any, curve: Any) -> Weights:
     weights = presets.platform(platform).weights(loading.curve(curve))
-    return Weights(*(getattr(weights, name) / weights.M for name in "MSAIC"), scan=0)
+    return Weights(**{name: getattr(weights, name) / weights.M for name in "MSAIC"}, scan=0)
 
 
 def eac_break_even(

@@ -51,6 +51,8 @@ class FormulaKernel(Kernel):
     """A proved formula is right wherever it gives z != 0, and a z of 0 is kept to the end.
     Such a product is done again by the built-in formulas, so this is not constant-time."""
 
+    _runs_batches = False
+
     @property
     def constant_time(self) -> bool:
         return False
@@ -128,7 +130,9 @@ def _replacements(
         x, y = q[:2]
         if is_edwards and own["a"] == -1:
             x, y = (x - y).half(), (x + y).half()
-        encoded = statement.system.encode(*(Operand(field, each) for each in (x, y, 1)), constants)
+        encoded = statement.system.encode(
+            Operand(field, x), Operand(field, y), Operand(field, 1), constants
+        )
         return run(p, *(each.element(x) for each in encoded))
 
     def traced(function: Callable[..., Any], *kinds: type) -> Program:

@@ -83,7 +83,7 @@ class Group:
         """At the cost of an inversion."""
         if getattr(value, "is_affine", False):
             return value
-        return Value(*self._charged("to_affine", value), True)
+        return Value(self._charged("to_affine", value)[0], True)
 
     def endomorphism(self, value: Value) -> Value:
         if not (phi := self.curve.endomorphism):
@@ -145,7 +145,8 @@ class Ladder:
             expected = curve._from_model(multiple(group.equation, k, group.generator))
             if (got := self.mul(k, curve.generator)) != expected:
                 raise VerificationError(
-                    f"{self.name} gives {got!r} for {k} times the generator; Sage gives {expected!r}"
+                    f"{self.name} gives {got!r} for {k} times the generator; "
+                    f"Sage gives {expected!r}"
                 )
         return len(scalars)
 

@@ -24,7 +24,7 @@ OPERATIONS: dict[str, tuple[dict[int, Terms], dict[int, Terms]]] = {
     "negation": ({1: (1,)}, {3: (-1,)}),
     "scaling": ({1: (1,)}, {3: (1,)}),
     "addition": ({1: (1, 0), 2: (0, 1)}, {3: (1, 1)}),
-        "ladder": ({1: (-1, 1), 2: (1, 0), 3: (0, 1)}, {4: (2, 0), 5: (1, 1)}),
+    "ladder": ({1: (-1, 1), 2: (1, 0), 3: (0, 1)}, {4: (2, 0), 5: (1, 1)}),
     "diffadd": ({1: (-1, 1), 2: (1, 0), 3: (0, 1)}, {5: (1, 1)}),
 }
 _SYNONYMS = {"double": "doubling", "dbl": "doubling", "add": "addition", "madd": "addition"}
@@ -127,14 +127,15 @@ class Statement:
         self, setting: Setting, number: int, point: Any, k: Values, earlier: Values
     ) -> Any:
         """At any scale, or at the one that an assumption like Z2 = 1 or Z1 = Z2 fixes."""
+        x, y = point
         names, scale = [f"{v}{number}" for v in self.system.variables], setting.symbol()
-        plain = dict(zip(names, self.system.encode(*point, setting.reduce(1), k), strict=True))
+        plain = dict(zip(names, self.system.encode(x, y, setting.reduce(1), k), strict=True))
         for name, expression in self.assumes.items():
             if name in plain and set(expression.names) <= earlier.keys():
                 scale = expression.value(earlier, setting.reduce) / plain[name]
             elif name in earlier and expression.text in plain:
                 scale = earlier[name] / plain[expression.text]
-        return dict(zip(names, self.system.encode(*point, scale, k), strict=True))
+        return dict(zip(names, self.system.encode(x, y, scale, k), strict=True))
 
     def __str__(self) -> str:
         assumed = ", ".join(f"{name} = {each.text}" for name, each in self.assumes.items())

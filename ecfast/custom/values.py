@@ -20,7 +20,7 @@ class Rationals:
         return number
 
     def divide(self, numerator: Any, denominator: Any) -> Fraction:
-        return Fraction(numerator) / denominator
+        return Fraction(numerator) / Fraction(denominator)
 
     def signed(self, value: Fraction) -> Fraction | int:
         return int(value) if value.denominator == 1 else value
@@ -42,7 +42,7 @@ class Operand:
 
     def element(self, beside: Element) -> Element:
         is_traced = isinstance(self.value, Element)
-        return self.value if is_traced else beside.constant(self.field.signed(self.value))  # type: ignore[no-any-return]
+        return self.value if is_traced else beside.constant(self.field.signed(self.value))
 
     def _pair(self, other: Any) -> tuple[Any, Any]:
         other = self.of(other)

@@ -176,3 +176,9 @@ def ladder_recover(rungs: Rungs, point: Affine) -> tuple[Affine, Flag]:
     last, is_identity = z1.is_zero(), z0.is_zero()
     result_y = is_identity.select(z0, last.select(x + y, result_y))
     return Affine(last.select(x, result_x), result_y), is_identity
+
+
+@formula()
+def on_curve(point: Affine, *, a: Value, b: Value) -> Flag:
+    x, y = point
+    return (y * (y + x) + x * x * (x + x.constant(a)) + x.constant(b)).is_zero()

@@ -167,3 +167,9 @@ def to_affine_or_infinity(point: Point, scale: Element) -> tuple[Affine, Flag]:
     inverse = infinite.select(x + y, z).inverse()
     x, y = (infinite.select(each.is_zero().select(t, zero), each) for each in (x, y))
     return Affine(x * inverse, y * inverse), infinite
+
+
+@formula()
+def on_curve(point: Affine, *, a: Value, d: Value) -> Flag:
+    xx, yy = point.x * point.x, point.y * point.y
+    return (yy + xx * a - xx.constant(1) - xx * yy * d).is_zero()

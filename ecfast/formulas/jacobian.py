@@ -174,3 +174,9 @@ def to_affine(point: Jacobian, scale: Element) -> tuple[Affine, Flag]:
 def to_affine_scaled(point: Jacobian, scale: Element) -> tuple[Affine, Flag]:
     """I + 4M + 1S."""
     return to_affine(point._replace(z=point.z * scale), scale)
+
+
+@formula()
+def on_curve(point: Affine, *, a: Value, b: Value) -> Flag:
+    x, y = point
+    return (y * y - (x * x + x.constant(a)) * x - x.constant(b)).is_zero()

@@ -6,6 +6,7 @@ from functools import lru_cache
 from ecfast.formulas import blocks, field
 from ecfast.formulas.sets import binary, edwards, jacobian
 from ecfast.formulas.sets.choice import PointFormulas
+from ecfast.program.deferral import around_inversion
 from ecfast.program.instructions import Op, Program
 from ecfast.program.tracer import Formula
 
@@ -42,4 +43,7 @@ def programs(points: PointFormulas | None, is_binary: bool = False) -> Mapping[s
         chosen |= {"enter": blocks.enter, "leave": blocks.leave}
     traced: dict[str, Program | None] = {n: each.trace(**constants) for n, each in chosen.items()}
     traced.update(points.overrides)
+    for name in ("to_affine", "ladder_recover"):
+        if (last := traced.get(name)) and (halves := around_inversion(last)):
+            traced[f"{name}_denominator"], traced[f"{name}_given_inverse"] = halves
     return _field_programs(is_binary) | {name: each for name, each in traced.items() if each}

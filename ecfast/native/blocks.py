@@ -13,19 +13,27 @@ _SELF_TEST_ROUNDS = 3
 
 
 def load(table: Table, number: int) -> bytes:
-    """The element for a packed number, whose coefficients need only be below 2^input_bits."""
-    return table.call("load", number.to_bytes(table.block_bytes("load")[1], "little"))[0]
+    """The element for a packed number, whose coefficients need only be below 2^input_bits.
+
+    In a table of lanes, every lane gets it.
+    """
+    size = table.block_bytes("load")[1] // table.lanes
+    return table.call("load", number.to_bytes(size, "little") * table.lanes)[0]
 
 
 def store(table: Table, element: bytes) -> int:
-    return int.from_bytes(table.call("store", element)[0], "little")
+    return _last_lane(table, table.call("store", element)[0])
+
+
+def _last_lane(table: Table, data: bytes) -> int:
+    return int.from_bytes(data[-len(data) // table.lanes :], "little")
 
 
 def run(
     table: Table, name: str, program: Program, blocks: Sequence[Sequence[int]]
 ) -> list[list[int]]:
     inputs = [
-        numbers[0].to_bytes(8, "little")
+        numbers[0].to_bytes(8, "little") * table.lanes
         if block.is_flag
         else b"".join(load(table, number) for number in numbers)
         for block, numbers in zip(program.inputs, blocks, strict=True)
@@ -34,7 +42,7 @@ def run(
     for block, data in zip(program.outputs, table.call(name, *inputs), strict=True):
         size = len(data) // len(block.values)
         if block.is_flag:
-            results.append([int.from_bytes(data, "little")])
+            results.append([_last_lane(table, data)])
         else:
             results.append([store(table, data[at : at + size]) for at in range(0, len(data), size)])
     return results

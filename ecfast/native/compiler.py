@@ -42,10 +42,10 @@ class Compiler:
             raise UnavailableError(f"the C compiler {self.command[0]} failed: {reason}")
 
 
-def find_compiler() -> Compiler | None:
-    """The command in CC, or else the first of cc, gcc and clang."""
+def find_compiler(command: str | None = None) -> Compiler | None:
+    """The command given or in CC, or else the first of cc, gcc and clang."""
     try:
-        chosen = shlex.split(os.environ.get("CC", ""))
+        chosen = shlex.split(command or os.environ.get("CC", ""))
     except ValueError:
         return None
     for name, *arguments in [chosen] if chosen else [["cc"], ["gcc"], ["clang"]]:

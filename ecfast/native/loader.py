@@ -14,7 +14,7 @@ from ecfast.codegen.source import Recipe, generate
 from ecfast.errors import UnavailableError, VerificationError
 from ecfast.native import cache
 from ecfast.native.blocks import self_test
-from ecfast.native.compiler import find_compiler
+from ecfast.native.compiler import Compiler, find_compiler
 from ecfast.native.generic import interpreted_table
 
 _warned: set[str] = set()
@@ -24,7 +24,7 @@ def is_available(recipe: Recipe) -> bool:
     backend = recipe.plan.backend
     if backend == "x86_64" and not runs_x86_64():
         return False
-    return backend == "generic" or bool(find_compiler() or _built_in(recipe))
+    return backend == "generic" or bool(find_compiler() or built_in(recipe))
 
 
 @lru_cache(maxsize=128)
@@ -35,7 +35,7 @@ def load_table(recipe: Recipe) -> Table:
         raise UnavailableError(
             "the x86_64 back end needs a processor with BMI2, ADX, AVX2 and PCLMULQDQ"
         )
-    return _built_in(recipe) or compiled_table(recipe)
+    return built_in(recipe) or compiled_table(recipe)
 
 
 def first_table(recipes: Sequence[Recipe]) -> tuple[Recipe, Table]:
@@ -55,10 +55,11 @@ def first_table(recipes: Sequence[Recipe]) -> tuple[Recipe, Table]:
     raise failure
 
 
-def _built_in(recipe: Recipe) -> NativeTable | None:
+def built_in(recipe: Recipe) -> NativeTable | None:
     """A kernel of the wheel. It serves any curve with the same formulas, and its field."""
     for name in catalogue.names(recipe.plan.field.bits):
-        library = resources.files("ecfast") / "_kernels" / f"{name}-{recipe.plan.backend}.so"
+        kind = recipe.plan.backend if recipe.plan.lanes == 1 else "lanes"
+        library = resources.files("ecfast") / "_kernels" / f"{name}-{kind}.so"
         with suppress(OSError, KeyError):
             table = NativeTable(str(library))
             if table.fingerprint.startswith(recipe.fingerprint):
@@ -66,9 +67,9 @@ def _built_in(recipe: Recipe) -> NativeTable | None:
     return None
 
 
-def compiled_table(recipe: Recipe) -> NativeTable:
+def compiled_table(recipe: Recipe, compiler: Compiler | None = None) -> NativeTable:
     """From the cache, or compiled, self-tested and then cached if the cache can be written."""
-    compiler = find_compiler()
+    compiler = compiler or find_compiler()
     if compiler is None:
         raise UnavailableError(
             f"the {recipe.plan.backend} back end needs a C compiler for this kernel; "

@@ -149,7 +149,7 @@ class Formula(Generic[Arguments, Result]):
         ]
         result = function(*blocks, **self.pick(constants))
         results = result if type(result) is tuple else (result,)
-        return _without_dead_code(
+        return without_dead_code(
             Program(tuple(tape), tuple(map(_block, blocks)), tuple(map(_block, results)))
         )
 
@@ -167,7 +167,7 @@ def _block(value: Any) -> Block:
     return Block(tuple(position for part in value for position in _block(part).values))
 
 
-def _without_dead_code(program: Program) -> Program:
+def without_dead_code(program: Program) -> Program:
     live = {value for block in program.blocks for value in block.values}
     for position in reversed(range(len(program.instructions))):
         if position in live:

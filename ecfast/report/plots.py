@@ -105,8 +105,8 @@ def against_diagonal(axes: "Axes", data: Series, x: str, y: str, band: float) ->
     ends = [0.8 * min(values), 1.25 * max(values)]
     series(axes, data, x, y, joined=False, log=True)
     _plain_logarithms(axes.xaxis, axes.set_xscale)
-    edges = ([end * (1 + sign * band) for end in ends] for sign in (-1, 1))
-    shade = axes.fill_between(ends, *edges, color="#dddddd", zorder=0, label=f"within {band:.0%}")
+    low, high = ([end * (1 + sign * band) for end in ends] for sign in (-1, 1))
+    shade = axes.fill_between(ends, low, high, color="0.87", zorder=0, label=f"within {band:.0%}")
     return _finish(axes, x, y, [*axes.lines, shade])
 
 

@@ -2,9 +2,10 @@
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdlib cimport calloc, free
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from ecfast._ext.table cimport call2, call3, call4
+from ecfast._ext.taint cimport declassify
 
 
 cdef extern from *:
@@ -29,8 +30,23 @@ cdef void double_times(const Operations *ops, void *point, int times) noexcept n
         call2(&ops.double_1, point, point)
 
 
+cdef void wipe(void *memory, size_t size) noexcept nogil:
+    memset(memory, 0, size)
+    KEEP_WRITES(memory)
+
+
+cdef void conclude(
+    Work *work, const Operation *last, const void *first, const void *second
+) noexcept nogil:
+    if work.deferred:
+        memcpy(work.deferred, first, last.block_bytes[2])
+        memcpy(work.deferred + last.block_bytes[2], second, last.block_bytes[3])
+    else:
+        call4(last, work.result, work.at_infinity, first, second)
+
+
 cdef void finish(Work *work, const void *point) noexcept nogil:
-    call4(&work.ops.to_affine, work.result, &work.at_infinity, point, work.scale)
+    conclude(work, &work.ops.to_affine, point, work.scale)
 
 
 cdef class Ladder:
@@ -40,18 +56,18 @@ cdef class Ladder:
         """`compute` may take `blocks` of any kind beyond the fixed ones, and `extra_bytes`."""
         if self.table is not None:
             raise RuntimeError("a ladder is initialised once")
-        if table.lanes != 1:
-            raise ValueError("points come in one at a time, so the table must have one lane")
-        self.table, self.point_count = table, point_count
+        if not 1 <= table.lanes <= MAX_LANES:
+            raise ValueError(f"a table has at most {MAX_LANES} lanes")
+        self.table, self.point_count, self.last_name = table, point_count, "to_affine"
         bind_operations(&self.ops, table)
-        self.number_bytes = self.ops.load.block_bytes[1]
+        self.number_bytes = self.ops.load.block_bytes[1] // table.lanes
         self.largest_block = (max(self.ops.link_bytes, self.ops.point_bytes) | 31) + 1
         self.work_bytes = (FIXED_BLOCKS + blocks) * self.largest_block + extra_bytes
         return 0
 
     cdef int take_scalars(self, size_t scalar_bytes, modulus) except -1:
         self.scalar_bytes, self.modulus = scalar_bytes, modulus
-        self.limit = 1 << modulus.bit_length()
+        self.scalar_bits, self.limit = modulus.bit_length(), 1 << modulus.bit_length()
         return 0
 
     cpdef bytes encode(self, k):
@@ -59,6 +75,29 @@ cdef class Ladder:
         if not 0 <= k < self.limit:
             k %= self.modulus
         return k.to_bytes(self.scalar_bytes, "little")
+
+    cdef uint64_t decode(
+        self, char *out, const unsigned char *scalar, size_t size
+    ) noexcept nogil:
+        """From big-endian bytes, in constant time. Bits past the limit are dropped and returned."""
+        cdef uint64_t excess = 0, kept
+        cdef long room
+        memset(out, 0, self.scalar_bytes)
+        for i in range(size):
+            room = min(max(self.scalar_bits - 8 * <long>i, 0), 8)
+            kept = scalar[size - 1 - i] & ((1 << room) - 1)
+            excess |= scalar[size - 1 - i] ^ kept
+            if room:
+                out[i] = kept
+        # Whether a scalar is too long is public, and how it is too long is not.
+        excess = (0 - excess) >> 63
+        declassify(&excess, sizeof(excess))
+        return excess
+
+    def encode_bytes(self, const unsigned char[::1] scalar not None):
+        """None if it has more bits than the ladder's modulus."""
+        cdef bytes out = PyBytes_FromStringAndSize(NULL, self.scalar_bytes)
+        return None if self.decode(PyBytes_AS_STRING(out), &scalar[0], len(scalar)) else out
 
     def run(self, bytes scalars not None, bytes points not None):
         """The result's words, and whether it is at infinity."""
@@ -71,35 +110,52 @@ cdef class Ladder:
             raise ValueError(f"this ladder takes {self.point_count} points")
         if <size_t>len(scalars) < self.scalar_bytes * max(self.point_count, 1):
             raise ValueError(f"this ladder takes scalars of {self.scalar_bytes} bytes")
+        if self.ops.lanes != 1:
+            raise ValueError("a ladder in lanes runs batches only")
+
         cdef bytes words = PyBytes_FromStringAndSize(NULL, 2 * self.number_bytes)
         cdef char *out = PyBytes_AS_STRING(words)
         cdef const char *source = PyBytes_AS_STRING(points)
         cdef char *memory = <char *>calloc(self.work_bytes + 64, 1)
         if not memory:
             raise MemoryError
+
         cdef Work work
+        work.scalars, work.scalar_bytes = PyBytes_AS_STRING(scalars), len(scalars)
+        work.deferred = NULL
+        with nogil:
+            self.start(&work, memory, source)
+            self.compute(&work)
+            self.deliver(&work, out)
+            wipe(memory, work.cursor - memory)
+            free(memory)
+        at_infinity[0] = work.at_infinity[0]
+        return words
+
+    cdef void start(self, Work *work, char *memory, const char *points) noexcept nogil:
+        """`memory` is work_bytes + 64 zeros. `points` has each coordinate's lanes together."""
         cdef const Operations *ops = &self.ops
         cdef size_t element = ops.element_bytes
-        work.ops, work.point_count, work.at_infinity = ops, self.point_count, 0
-        work.scalars, work.scalar_bytes = PyBytes_AS_STRING(scalars), len(scalars)
-        work.cursor = memory + (64 - <size_t>memory % 64)
-        with nogil:
-            work.points = take(&work, 2 * self.point_count * element)
-            work.scale, work.result = take(&work, element), take(&work, 2 * element)
-            for i in range(2 * self.point_count):
-                call2(&ops.load, work.points + i * element, source + i * self.number_bytes)
-            for i in range(self.point_count if ops.enter.function else 0):
-                call2(&ops.enter, input_point(&work, i), input_point(&work, i))
-            self.compute(&work)
-            if ops.leave.function:
-                call3(&ops.leave, work.result, work.result, &work.at_infinity)
-            for i in range(2):
-                call2(&ops.store, out + i * self.number_bytes, work.result + i * element)
-            memset(memory, 0, work.cursor - memory)
-            KEEP_WRITES(memory)
-            free(memory)
-        at_infinity[0] = work.at_infinity
-        return words
+        work.ops, work.point_count = ops, self.point_count
+        memset(work.at_infinity, 0, sizeof(work.at_infinity))
+        work.cursor = memory + (64 - (<size_t>memory & 63))
+        work.points = take(work, 2 * self.point_count * element)
+        work.scale, work.result = take(work, element), take(work, 2 * element)
+        for i in range(2 * self.point_count):
+            call2(&ops.load, work.points + i * element, points + i * ops.load.block_bytes[1])
+        for i in range(self.point_count if ops.enter.function else 0):
+            call2(&ops.enter, input_point(work, i), input_point(work, i))
+
+    cdef void deliver(self, Work *work, char *out) noexcept nogil:
+        """The product is the caller's to branch on."""
+        cdef const Operations *ops = &self.ops
+        cdef size_t size = ops.load.block_bytes[1]
+        if ops.leave.function:
+            call3(&ops.leave, work.result, work.result, work.at_infinity)
+        for i in range(2):
+            call2(&ops.store, out + i * size, work.result + i * ops.element_bytes)
+        declassify(out, 2 * size)
+        declassify(work.at_infinity, sizeof(work.at_infinity))
 
     cdef void compute(self, Work *work) noexcept nogil:
         """Fill work.result and work.at_infinity."""

@@ -13,13 +13,14 @@ cdef class ChainLadder(Ladder):
     points. The result is flagged as at infinity also when a step failed.
     """
 
-    cdef Operation start, step, big_step, last
+    cdef Operation first, step, big_step, last
     cdef bint maps, doubles
 
     def __init__(self, Table table not None, str method, str start):
         self.maps, self.doubles = start == "endomorphism", start == "doubling"
         self.bind(table, 1 if self.maps or self.doubles else 2, 0, 0)
-        self.start = table.find("eac_start_doubling" if self.doubles else "eac_start")
+        self.last_name = None
+        self.first = table.find("eac_start_doubling" if self.doubles else "eac_start")
         self.last = table.find("eac_finish_x" if method == "eac-x" else "eac_finish")
         self.step = table.find(
             {"eac": "eac_step", "eac-x": "eac_step_x", "eac-zaddb": "eac_zaddb_small"}[method]
@@ -30,16 +31,16 @@ cdef class ChainLadder(Ladder):
             raise ValueError("the table lacks an operation of this chain method")
 
     cdef void compute(self, Work *work) noexcept nogil:
-        cdef char *pair = take(work, self.start.block_bytes[0])
+        cdef char *pair = take(work, self.first.block_bytes[0])
         cdef uint64_t small
         cdef size_t i
         if self.doubles:
-            call2(&self.start, pair, work.points)
+            call2(&self.first, pair, work.points)
         elif self.maps:
             call2(&work.ops.endomorphism, work.result, work.points)
-            call3(&self.start, pair, work.points, work.result)
+            call3(&self.first, pair, work.points, work.result)
         else:
-            call3(&self.start, pair, work.points, input_point(work, 1))
+            call3(&self.first, pair, work.points, input_point(work, 1))
         begin_loop(work)
         # A last small step adds the two points.
         for i in range(work.scalar_bytes + 1):
@@ -49,4 +50,4 @@ cdef class ChainLadder(Ladder):
                 call2(&self.step if small else &self.big_step, pair, pair)
             else:
                 call3(&self.step, pair, pair, &small)
-        call3(&self.last, work.result, &work.at_infinity, pair)
+        call3(&self.last, work.result, work.at_infinity, pair)

@@ -12,7 +12,7 @@ cdef class MixedWindow(Ladder):
     """Digits are odd and below 2^window. A result at infinity may also mean that an addition
     failed, so the caller then uses another method."""
 
-    cdef Operation mark, multiple, entry, negate, start, start_add
+    cdef Operation mark, multiple, entry, negate, lift, start_add
     cdef Operation double_1, double_last, add, last
     cdef Operation step, first, following, gap, twice_y, add_with, double_with
     cdef int window, bits
@@ -21,9 +21,10 @@ cdef class MixedWindow(Ladder):
         self.window, self.bits = window, modulus.bit_length()
         self.bind(table, 1, 4 << window, 2 * self.bits + 64)
         self.take_scalars(8 * ((self.bits + 24) // 64 + 1), modulus)
+        self.last_name = None
         self.mark, self.multiple = table.find("mixed_mark"), table.find("mixed_multiple")
         self.entry, self.negate = table.find("mixed_entry"), table.find("mixed_negate")
-        self.start, self.start_add = table.find("mixed_start"), table.find("mixed_start_add")
+        self.lift, self.start_add = table.find("mixed_start"), table.find("mixed_start_add")
         self.double_1 = table.find("mixed_double")
         self.double_last = table.find("mixed_double_last")
         self.add, self.last = table.find("mixed_add"), table.find("mixed_finish")
@@ -88,7 +89,7 @@ cdef class MixedWindow(Ladder):
         while position >= 0 and not digits[position]:
             position -= 1
         if position < 0:
-            work.at_infinity = True
+            work.at_infinity[0] = True
             return
         call2(&self.mark, spare, work.points)
         call2(&self.multiple, row, spare)
@@ -113,14 +114,14 @@ cdef class MixedWindow(Ladder):
             )
             position -= saved
         else:
-            call2(&self.start, total, self.pick(row, digits[position], spare))
+            call2(&self.lift, total, self.pick(row, digits[position], spare))
         for i in range(position - 1, -1, -1):
             if digits[i]:
                 call2(&self.double_last, before, total)
                 call3(&self.add, total, before, self.pick(row, digits[i], spare))
             else:
                 call2(&self.double_1, total, total)
-        call3(&self.last, work.result, &work.at_infinity, total)
+        call3(&self.last, work.result, work.at_infinity, total)
 
 
 cdef void invert_all(const Operations *ops, char *values, char *products, int count) noexcept nogil:

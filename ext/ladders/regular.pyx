@@ -10,7 +10,7 @@ from ecfast._ext.ladders.base cimport (
 )
 from ecfast._ext.recode cimport Digits
 from ecfast._ext.split cimport Splitter
-from ecfast._ext.table cimport Table, call2, call3, call4, mask_of
+from ecfast._ext.table cimport MAX_LANES, Table, call2, call3, call4, mask_of
 from ecfast._ext.words cimport negate_masked
 
 
@@ -57,13 +57,17 @@ cdef char *add_windows(Work *work, const Rows *rows, int complete_windows) noexc
     return total
 
 
-cdef void subtract_if(Work *work, char *total, const char *entry, uint64_t flag) noexcept nogil:
+cdef void subtract_if(Work *work, char *total, const char *entry, uint64_t *flags) noexcept nogil:
     cdef const Operations *ops = work.ops
     cdef char *negated = take(work, ops.entry_bytes)
     cdef char *less = take(work, ops.point_bytes)
     call2(&ops.negate, negated, entry)
     call3(&ops.add_complete, less, total, negated)
-    call4(&ops.select, total, &flag, less, total)
+    call4(&ops.select, total, flags, less, total)
+
+
+cdef inline Digits digits_from(const Rows *rows, int offset) noexcept nogil:
+    return Digits(rows.digits.index + offset, rows.digits.negative + offset, rows.digits.stride)
 
 
 cdef class RegularLadder(Ladder):
@@ -77,16 +81,24 @@ cdef class RegularLadder(Ladder):
     cdef int prepare(
         self, Table table, Splitter splitter, modulus, int points, size_t blocks
     ) except -1:
-        cdef size_t words = splitter.scratch_words() + splitter.dimension * splitter.part_words
+        cdef size_t parts = splitter.dimension * splitter.part_words * table.lanes
+        cdef size_t words = splitter.scratch_words() + parts
         cdef size_t digits = 2 * splitter.dimension * (splitter.bits + 16) * table.lanes
-        self.bind(table, points, blocks, 8 * (words + digits) + 128)
+        self.bind(table, points, blocks, 8 * (words + digits) + 160)
         self.splitter = splitter
         return self.take_scalars(8 * splitter.input_words, modulus)
 
     cdef uint64_t *split(self, Work *work) noexcept nogil:
+        """The parts of each lane in turn."""
         cdef size_t words = self.splitter.dimension * self.splitter.part_words
-        cdef uint64_t *parts = <uint64_t *>take(work, 8 * (words + self.splitter.scratch_words()))
-        self.splitter.split(parts, <const uint64_t *>work.scalars, parts + words)
+        cdef uint64_t *scratch = <uint64_t *>take(work, 8 * self.splitter.scratch_words())
+        cdef uint64_t *parts = <uint64_t *>take(work, 8 * words * work.ops.lanes)
+        for lane in range(work.ops.lanes):
+            self.splitter.split(
+                parts + lane * words,
+                <const uint64_t *>(work.scalars + lane * self.scalar_bytes),
+                scratch,
+            )
         return parts
 
     cdef void take_digits(self, Work *work, Rows *rows) noexcept nogil:
@@ -110,7 +122,7 @@ cdef class Window(RegularLadder):
         cdef const Operations *ops = work.ops
         cdef int words = self.splitter.part_words, complete_windows = self.complete_windows
         cdef uint64_t *parts = self.split(work)
-        cdef Digits digits
+        cdef uint64_t[MAX_LANES] were_even
         cdef Rows rows
         rows.rows, rows.window, rows.windows = self.splitter.dimension, self.window, self.windows
         rows.count = 1 << (self.window - 1)
@@ -120,17 +132,17 @@ cdef class Window(RegularLadder):
             rows.windows = complete_windows = self.splitter.bits
             tables.odd_multiples(work, rows.entries, 1, rows.rows)
         self.take_digits(work, &rows)
-        digits = rows.digits
-        for row in range(rows.rows):
-            recode.regular(digits, parts + row * words, rows.window, rows.windows)
-            digits.index += ops.lanes
-            digits.negative += ops.lanes
+        for lane in range(ops.lanes):
+            for row in range(rows.rows):
+                recode.regular(
+                    digits_from(&rows, row * ops.lanes + lane),
+                    parts + (lane * rows.rows + row) * words, rows.window, rows.windows,
+                )
         cdef char *total = add_windows(work, &rows, complete_windows)
         for row in range(rows.rows if self.corrects else 0):
-            subtract_if(
-                work, total, rows.entries + row * rows.count * ops.entry_bytes,
-                ~parts[row * words] & 1,
-            )
+            for lane in range(ops.lanes):
+                were_even[lane] = ~parts[(lane * rows.rows + row) * words] & 1
+            subtract_if(work, total, rows.entries + row * rows.count * ops.entry_bytes, were_even)
         finish(work, total)
 
 
@@ -147,21 +159,27 @@ cdef class SignAligned(RegularLadder):
 
     cdef void compute(self, Work *work) noexcept nogil:
         cdef int words = self.splitter.part_words, others = self.splitter.dimension - 1
-        cdef uint64_t *first = self.split(work)
-        cdef uint64_t was_even = ~first[0] & 1, negative = first[words - 1] >> 63
-        cdef uint64_t signs_differ[3]
+        cdef uint64_t *parts = self.split(work)
+        cdef uint64_t[MAX_LANES] was_even
+        cdef uint64_t[3 * MAX_LANES] signs_differ
+        cdef uint64_t negative
         cdef Rows rows
-        first[0] |= 1
-        negate_masked(first, mask_of(negative), words)
         rows.rows, rows.window, rows.windows = 1, self.window, self.windows
         rows.count = 1 << (2 * self.window - 2 + others)
         rows.entries = take(work, max(rows.count, 4) * work.ops.entry_bytes)
         self.take_digits(work, &rows)
-        for i in range(others):
-            other = first + (i + 1) * words
-            signs_differ[i] = negative ^ other[words - 1] >> 63
-            negate_masked(other, mask_of(other[words - 1] >> 63), words)
-            recode.sign_aligned(rows.digits, first, other, negative, self.window, self.windows, i)
+        for lane in range(work.ops.lanes):
+            first = parts + lane * (others + 1) * words
+            was_even[lane], negative = ~first[0] & 1, first[words - 1] >> 63
+            first[0] |= 1
+            negate_masked(first, mask_of(negative), words)
+            for i in range(others):
+                other = first + (i + 1) * words
+                signs_differ[i * MAX_LANES + lane] = negative ^ other[words - 1] >> 63
+                negate_masked(other, mask_of(other[words - 1] >> 63), words)
+                recode.sign_aligned(
+                    digits_from(&rows, lane), first, other, negative, self.window, self.windows, i
+                )
         if others == 3:
             tables.cube(work, rows.entries, signs_differ)
         else:

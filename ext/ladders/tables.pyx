@@ -3,7 +3,7 @@
 from libc.string cimport memcpy
 
 from ecfast._ext.ladders.base cimport Operations, input_point, take
-from ecfast._ext.table cimport call2, call3, call4, test
+from ecfast._ext.table cimport MAX_LANES, call2, call3, call4, test
 
 
 cdef bint odd_multiples(Work *work, char *entries, int count, int dimension) noexcept nogil:
@@ -102,7 +102,7 @@ cdef void cube(Work *work, char *entries, const uint64_t *negate_images) noexcep
     call2(&ops.lift, points, entries)
     for axis in range(3):
         image = entries + (axis + 1) * size
-        call3(&ops.negate_if, image, image, negate_images + axis)
+        call3(&ops.negate_if, image, image, negate_images + axis * MAX_LANES)
         for i in range(1 << axis):
             call3(&ops.add, points + ((1 << axis) + i) * point, points + i * point, image)
     to_entries(work, entries, size, points, 8)

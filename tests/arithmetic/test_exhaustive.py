@@ -38,6 +38,9 @@ def test_every_product(name):
             else:
                 results = [oracle.observed(kernel.mul(k, point)) for k in scalars]
                 assert results == expected, (kernel, kernel.options, point)
+                if kernel.backend != "generic":
+                    batch = kernel.mul_many(scalars, point, 1)
+                    assert list(map(oracle.observed, batch)) == expected, (kernel, point)
     for k in range(-size, 2 * size + 1):
         assert oracle.observed(curve.mul_base(k)) == oracle.product(k, curve.generator)
 

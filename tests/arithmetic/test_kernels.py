@@ -1,7 +1,5 @@
-import random
 from dataclasses import replace
 
-import oracle
 import pytest
 from specimens import BACKENDS
 
@@ -71,19 +69,6 @@ def test_a_count_by_hand():
 def test_an_option_that_does_not_apply_is_refused(name, arguments, options, cause):
     with pytest.raises(ecfast.InvalidValueError, match=cause):
         ecfast.curve(name).kernel(*arguments, **options)
-
-
-@pytest.mark.parametrize("threads", [None, 1, 3])
-def test_mul_many(threads):
-    source = random.Random(0)
-    scalars = [source.getrandbits(180) for _ in range(700)]
-    points = [k * G for k in range(7)] * 100
-    results = CURVE.kernel().mul_many(scalars, points, threads=threads)
-    assert list(map(oracle.observed, results)) == list(map(oracle.product, scalars, points))
-    with pytest.raises(ecfast.InvalidValueError, match="at index 600"):
-        CURVE.kernel().mul_many([*scalars[:600], None], G, threads=threads)
-    with pytest.raises(ecfast.InvalidValueError, match="700 scalars but 1 points"):
-        CURVE.kernel().mul_many(scalars, [G], threads=threads)
 
 
 @pytest.mark.parametrize("method", ["glv-window", "glv-jsf", "eac", "eac-x"])

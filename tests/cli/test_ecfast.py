@@ -1,17 +1,10 @@
 import json
 
 import pytest
-from click.testing import CliRunner
+from commands import ecfast as run
 
 import ecfast
 from ecfast.arithmetic import kernel
-from ecfast.cli.main import main
-
-
-def run(*arguments, code=0):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == code, result.output
-    return result
 
 
 def test_list_and_show():
@@ -27,7 +20,8 @@ def test_list_and_show():
 
 def test_cost_and_bench(tmp_path):
     rows = json.loads(run("cost", "glv174", "--format", "json").stdout)
-    assert [row["method"] for row in rows] == ecfast.curve("glv174").methods
+    curve = ecfast.curve("glv174")
+    assert [row["method"] for row in rows] == curve.methods + curve.chain_methods
     plot = tmp_path / "plot.pdf"
     assert "Measured" in run("bench", "eac269", "--method", "eac", "--plot", plot).stdout
     assert plot.read_bytes().startswith(b"%PDF")
@@ -61,6 +55,15 @@ def test_cache(monkeypatch, tmp_path):
         (["cost", "P-256", "--method", "glv"], "no cheap endomorphism"),
         (["cost", "P-256", "--plot", "plot.bmp"], "file type"),
         (["verify", "P-256", "--backend", "cuda"], "cuda"),
+        (["cost", "P-256", "--platform", "abacus"], "no platform"),
+        (["cost", "P-256", "--platform", "t60", "--backend", "generic"], "host only"),
+        (["cost", "P-256", "--phases", "--tune"], "takes only"),
+        (["export", "P-256", "--backend", "portable"], "only to the format c"),
+        (["export", "oef160", "--format", "pem"], "SEC 1 has only"),
+        (["export", "bin167", "--format", "c", "--backend", "radix29"], "prime fields only"),
+        (["plot", "chains", "P-256", "--out", "plot.png"], "takes no curves"),
+        (["plot", "memory", "--out", "plot.png"], "at least one curve"),
+        (["formula", "missing.op3"], "cannot read"),
     ],
 )
 def test_bad_input_exits_with_2(arguments, cause):

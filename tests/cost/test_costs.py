@@ -52,11 +52,11 @@ def test_a_comparison():
         ("secp256k1", "naf"),
     ]
     assert rows[0]["M"] == ecfast.cost.expected("glv174", "naf").M
-    assert all(row["predicted_us"] > 0 < row["measured_us"] for row in rows)
+    assert all(row["predicted"] > 0 < row["measured"] for row in rows)
     assert len(list(csv.DictReader(io.StringIO(table.to_csv())))) == 4
     axes = table.plot()
     measured = axes.containers[-1]
-    assert [bar.get_width() for bar in measured] == [row["measured_us"] for row in rows]
+    assert [bar.get_width() for bar in measured] == [row["measured"] for row in rows]
     assert "s)" in axes.get_xlabel()
     with pytest.raises(ecfast.InvalidValueError, match="platform"):
         ecfast.cost.compare("glv174", platform="abacus")

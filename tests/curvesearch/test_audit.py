@@ -72,3 +72,59 @@ def test_the_discriminant_is_fundamental(b):
 def test_sage_is_refused_outside_the_main_thread():
     with ThreadPoolExecutor(1) as pool, pytest.raises(ecfast.UnavailableError, match="main thread"):
         pool.submit(curvesearch.audit, "glv174").result()
+
+
+def test_a_profile_changes_what_is_required():
+    assert {"discriminant", "ladder", "completeness", "elligator"} == set(
+        curvesearch.audit("secp256k1", "safecurves", time_limit=30).with_verdict("fail")
+    )
+    assert not curvesearch.audit("Curve25519", "safecurves", time_limit=1).with_verdict("fail")
+    assert not curvesearch.audit("brainpoolP256r1", "brainpool", time_limit=1).with_verdict("fail")
+    assert "cofactor" in curvesearch.audit("Ed25519", "brainpool", time_limit=0).with_verdict(
+        "fail"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "warnings"),
+    [
+        ("oef160", {"index_calculus", "weil_descent"}),
+        ("sect163k1", {"subfield"}),
+        ("bin167", set()),
+        ("jac1271gls", set()),
+    ],
+)
+def test_warnings_about_extension_fields(name, warnings):
+    found = set(curvesearch.audit(name, time_limit=0).with_verdict("warn"))
+    assert found - {"rho", "twist"} == warnings
+
+
+def test_chains_give_the_smaller_of_two_securities():
+    def chains(name):
+        found = curvesearch.audit(name, security=128, chains=True, time_limit=0).criteria["chains"]
+        return found["verdict"], found["steps"], found["bits"]
+
+    assert [chains("eac358"), chains("jac256glv")] == [("pass", 256, 128), ("fail", 182, 91)]
+
+
+def test_a_claimed_order_is_checked():
+    with pytest.raises(ecfast.InvalidValueError, match="order"):
+        curvesearch.audit(ecfast.curve(p=127, a=0, b=1, order=126, cofactor=1))
+    assert curvesearch.audit(ecfast.curve(p=127, a=0, b=1)).criteria["group_order"]["value"] == 108
+
+
+@pytest.mark.parametrize("p", [101, 103])
+def test_ladder_support_against_every_montgomery_curve(p):
+    field = sage().GF(p)
+    models = (
+        sage().EllipticCurve(field, [0, a * b, 0, b * b, 0])
+        for a in range(p)
+        for b in (1, field.multiplicative_generator())
+        if (a * a - 4) % p
+    )
+    classes = {(each.j_invariant(), each.cardinality()) for each in models}
+    for b in range(1, 30):
+        if (4 * 27 + 27 * b * b) % p:
+            curve = ecfast.curve(p=p, a=3, b=b)
+            expected = (curve.to_sage().j_invariant(), curve.order * curve.cofactor) in classes
+            assert curvesearch.audit(curve).criteria["ladder"]["supported"] == expected

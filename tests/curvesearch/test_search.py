@@ -2,7 +2,7 @@ import pytest
 
 import curvesearch
 import ecfast
-from curvesearch.families.j0 import twist_orders
+from curvesearch.families.cm import j0_traces, orders_of
 from curvesearch.families.primes import pseudo_mersenne_primes
 from ecfast.exact.session import sage
 
@@ -51,13 +51,13 @@ def test_the_sieve_loses_no_prime(bits):
     expected = [
         2**bits - c for c in bounds if sage().ZZ(2**bits - c).is_prime() and (2**bits - c) % 3 == 1
     ]
-    assert list(pseudo_mersenne_primes(bits, 20000, 3, 1)) == expected
+    assert list(pseudo_mersenne_primes(bits, range(1, 20001), [(1, 3)])) == expected
 
 
 @pytest.mark.parametrize("p", [1009, 2**174 - 3])
 def test_one_cornacchia_step_gives_all_six_orders(p):
     orders = {int(sage().pari.ellinit([0, b], p).ellcard()) for b in range(1, 60)}
-    assert sorted(twist_orders(p)) == sorted(orders)
+    assert sorted(orders_of(p, j0_traces(p))) == sorted(orders)
 
 
 def test_security_levels():
@@ -80,6 +80,21 @@ def test_security_levels():
         ("j0", {"field": 23}, "1 mod 3"),
         ("j0", {"field": 25}, "composite"),
         ("j0", {"field": 31, "bits": 5}, "do not apply"),
+        ("j0", {"bits": 64, "congruence": "2mod3"}, "1 mod 3"),
+        ("j0", {"bits": 64, "max_coefficient": 9}, "does not apply"),
+        ("j0", {"bits": 64, "form": "edwards"}, "form"),
+        ("j0", {"bits": 64, "limb_bits": 29}, "29-bit limbs"),
+        ("j0", {"bits": 64, "jobs": 2, "scheduler": "unused"}, "does not apply"),
+        ("gls", {"bits": 127, "twist_secure": True}, "no gls curve is twist-secure"),
+        ("gls4", {"bits": 128, "twist_secure": True}, "no gls4 curve is twist-secure"),
+        ("edwards", {"bits": 255, "cofactor": 1}, "never prime"),
+        ("j1728", {"bits": 255, "max_cofactor": 1}, "never prime"),
+        ("cm", {"bits": 64}, "needs a discriminant"),
+        ("cm", {"bits": 64, "discriminant": -12}, "not fundamental"),
+        ("eac", {"bits": 64}, "needs a security level"),
+        ("oef", {"bits": 1024, "word_bits": 8}, "degree 32"),
+        ("binary", {"field": 100}, "power of 2"),
+        ("binary", {"modulus": "x^8+1"}, "reducible"),
     ],
 )
 def test_a_bad_search_is_refused_at_once(family, options, cause):

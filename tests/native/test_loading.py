@@ -102,3 +102,48 @@ def test_the_wheels_kernels_are_the_generators(tmp_path):
     sources = {run(code, tmp_path, PYTHONHASHSEED=seed)[0] for seed in "12"}
     assert sources == {ecfast.curve("ted256glv").kernel().source.strip()}
     assert not list(tmp_path.iterdir())
+
+
+def wrapped_compiler(tmp_path, after):
+    """A compiler that builds, and then runs a shell command with the library in $library."""
+    script = tmp_path / "compiler"
+    script.write_text(f'#!/bin/sh\ncc "$@" || exit\nfor library; do :; done\n{after}\n')
+    script.chmod(0o700)
+    return str(script)
+
+
+def test_a_kill_in_the_middle_of_a_build_leaves_nothing_to_load(tmp_path):
+    compiler = wrapped_compiler(tmp_path, '[ -z "$KILL" ] || kill -9 $PPID')
+    assert start(FRESH, tmp_path, CC=compiler, KILL="1").wait() == -9
+    assert not list(tmp_path.glob("kernels/*.so"))
+    assert run(FRESH, tmp_path, CC=compiler) == (f"{BEST} 3", "")
+    run("from ecfast.native import cache; cache.clear()", tmp_path)
+    assert not list(tmp_path.glob("kernels/*"))
+
+
+def test_a_compiler_that_writes_rubbish_is_not_believed(tmp_path):
+    out, errors = run(FRESH, tmp_path, CC=wrapped_compiler(tmp_path, 'echo no > "$library"'))
+    assert (out, errors.count("generic back end")) == ("generic 3", 1)
+    assert not list(tmp_path.glob("kernels/*.so"))
+
+
+@pytest.mark.parametrize("error", ["ENOSPC", "EROFS"])
+def test_a_cache_that_takes_no_writes_is_passed_over(error, tmp_path):
+    """The superuser ignores permissions, so the refusal comes from an audit hook."""
+    refusal = f"""
+import errno, os, sys
+def refuse(event, arguments):
+    writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    if writes and str(arguments[0]).startswith(os.environ["ECFAST_CACHE"]):
+        raise OSError(errno.{error}, os.strerror(errno.{error}))
+sys.addaudithook(refuse)
+"""
+    code = f"{refusal}{FRESH}; ecfast.cost.compare('glv174', methods='naf')"
+    assert run(code, tmp_path) == (f"{BEST} 3", "")
+    assert not list(tmp_path.glob("kernels/*"))
+
+
+def test_a_full_disk_leaves_the_generic_back_end(tmp_path):
+    limit = "import ecfast, resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)); "
+    out, errors = run(limit + FRESH, tmp_path)
+    assert (out, errors.count("generic back end")) == ("generic 3", 1)

@@ -1,6 +1,9 @@
 from ecfast._ext.table import Table
 
 class Ladder:
+    number_bytes: int
+    scalar_bytes: int
+    def encode_bytes(self, scalar: bytes | bytearray) -> bytes | None: ...
     def encode(self, k: int) -> bytes: ...
     def run(self, scalars: bytes, points: bytes) -> tuple[bytes, bool]: ...
 

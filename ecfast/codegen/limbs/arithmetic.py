@@ -143,15 +143,19 @@ class Fold(Arithmetic):
             limbs = self._settle(self._halve(limbs))
         return limbs
 
+    def _fold_high(self, columns: Columns) -> None:
+        n = self.plan.limbs
+        high = columns.carried(n, n)
+        del columns.terms[n:]
+        for i, limb in enumerate(high):
+            columns.add_digits(limb, self.overflow, i)
+
     def _settle(self, columns: Columns) -> Limbs:
         """Fold and carry until the ranges show that every limb is within its span."""
         n = self.plan.limbs
         for _ in range(_MAX_PASSES):
             if len(columns.terms) > n:
-                high = columns.carried(n, n)
-                del columns.terms[n:]
-                for i, limb in enumerate(high):
-                    columns.add_digits(limb, self.overflow, i)
+                self._fold_high(columns)
                 continue
             limbs = []
             for i, span in enumerate(self.limb_spans):

@@ -26,14 +26,14 @@ class Bounded:
 
 def literal(number: int) -> Bounded:
     # The sign stays outside the cast: C reads 0x80000000 to 0xffffffff as unsigned.
-    return Bounded(f"{'-' * (number < 0)}(limb){abs(number):#x}", number, number)
+    return Bounded(f"{'-' * (number < 0)}(digit){abs(number):#x}", number, number)
 
 
 class Statements:
     """The body of a C function."""
 
-    def __init__(self, word_bits: int) -> None:
-        self.word_bits = word_bits
+    def __init__(self, word_bits: int, checking: bool = False) -> None:
+        self.word_bits, self.checking = word_bits, checking
         self.lines: list[str] = []
 
     def text(self) -> str:
@@ -54,9 +54,22 @@ class Statements:
         if not self.fits(least, most, words=2):
             raise OverflowError(f"{text} does not fit a double word")
         wide = not self.fits(least, most, words=1)
-        name, kind = f"t{len(self.lines)}", "wide" if wide else "limb"
+        if self.checking:
+            self.lines.append(self._assertion(text, least, most))
+        name, kind = f"t{len(self.lines)}", self._type(wide)
         self.lines.append(f"const {kind} {name} = ({kind})({text});")
         return Bounded(name, least, most, wide)
+
+    def _type(self, wide: bool) -> str:
+        return "wide" if wide else "limb"
+
+    def _assertion(self, text: str, least: int, most: int) -> str:
+        def number(value: int) -> str:
+            high, low = divmod(abs(value), 1 << 63)
+            text = f"((wide){high:#x} << 63 | {low:#x})" if high else f"(wide){low:#x}"
+            return "-" * (value < 0) + text
+
+        return f"ECFAST_WITHIN((wide)({text}), {number(least)}, {number(most)});"
 
     def times(self, first: Bounded, second: Bounded) -> Bounded:
         if second.least == second.most == 1:

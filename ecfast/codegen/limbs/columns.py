@@ -45,12 +45,12 @@ class Columns:
             times: [code.total([code.times(limb, literal(times * coefficient))]) for limb in first]
             for times in ((1, 2) if first is second else (1,))
         }
-        for i, j, times in _pairs(len(first), square=first is second):
+        for i, j, times in limb_pairs(len(first), square=first is second):
             self.add(i + j, code.times(multiples[times][i], second[j]))
 
     def _scan_operands(self, first: Limbs, second: Limbs) -> None:
         """Row by row, carrying after every word product."""
-        for i, j, times in _pairs(len(first), square=first is second):
+        for i, j, times in limb_pairs(len(first), square=first is second):
             factor = self.code.total([first[i]] * times)
             self.add(i + j, self.code.times(factor, second[j]))
             self.carry(i + j)
@@ -87,7 +87,7 @@ class Columns:
         return value
 
 
-def _pairs(count: int, *, square: bool) -> list[tuple[int, int, int]]:
+def limb_pairs(count: int, *, square: bool) -> list[tuple[int, int, int]]:
     """The limb products (i, j, multiplicity). A square takes each pair once."""
     return [
         (i, j, 2 if square and i != j else 1)

@@ -10,24 +10,27 @@ from ecfast.program.instructions import Op
 from ecfast.program.merging import Schedule, Step
 
 _TYPES = {
-    32: "typedef int32_t limb;\ntypedef uint32_t ulimb;\ntypedef int64_t wide;\n",
-    64: "typedef int64_t limb;\ntypedef uint64_t ulimb;\n__extension__ typedef __int128 wide;\n",
+    32: "typedef int32_t limb, digit;\ntypedef uint32_t ulimb;\ntypedef int64_t wide;\n",
+    64: "typedef int64_t limb, digit;\ntypedef uint64_t ulimb;\n"
+    "__extension__ typedef __int128 wide;\n",
 }
 
 
 class LimbEmitter:
+    _LIMB, _FLAG = "limb", "uint64_t"
+
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.input_bits = plan.prime.bits
 
     def _start(self) -> Arithmetic:
         kind = Fold if self.plan.reduction == "fold" else Montgomery
-        return kind(self.plan, Statements(self.plan.word_bits))
+        return kind(self.plan, Statements(self.plan.word_bits, self.plan.checking))
 
     def _read(self, arithmetic: Arithmetic, block: int, slot: int) -> Limbs:
         spans = arithmetic.limb_spans * self.plan.coefficients
         return [
-            arithmetic.code.let(f"((const limb *)b{block})[{index}]", *span)
+            arithmetic.code.let(f"((const {self._LIMB} *)b{block})[{index}]", *span)
             for index, span in enumerate(spans, slot * len(spans))
         ]
 
@@ -79,15 +82,20 @@ class LimbEmitter:
         for step, writes in steps_with_writes(schedule):
             for value, block, slot in [unread.pop(v) for v in step.operands if v in unread]:
                 if blocks[block].is_flag:
-                    values[value] = [code.let(f"*(const uint64_t *)b{block}", 0, 1)]
+                    values[value] = [code.let(f"*(const {self._FLAG} *)b{block}", 0, 1)]
                 else:
                     values[value] = self._read(arithmetic, block, slot)
             values[step.result] = _run(arithmetic, step, [values[v] for v in step.operands])
             for value, block, slot in writes:
-                kind = "uint64_t" if blocks[block].is_flag else "limb"
+                kind = self._FLAG if blocks[block].is_flag else self._LIMB
                 for index, limb in enumerate(values[value], slot * self.plan.element_limbs):
-                    code.lines.append(f"(({kind} *)b{block})[{index}] = ({kind}){limb.text};")
+                    code.lines.append(
+                        f"(({kind} *)b{block})[{index}] = {self._stored(kind, limb)};"
+                    )
         return code.text()
+
+    def _stored(self, kind: str, limb: Bounded) -> str:
+        return f"({kind}){limb.text}"
 
 
 def _run(arithmetic: Arithmetic, step: Step, operands: list[Limbs]) -> Limbs:

@@ -28,4 +28,7 @@ typedef struct {
 /* Hides from the optimiser that a mask has two values, so that it cannot become a branch. */
 #define ECFAST_BARRIER(value) __asm__("" : "+r"(value))
 
+/* The assertion of a checking build. It branches, so such a build is not constant-time. */
+#define ECFAST_WITHIN(value, least, most) if ((value) < (least) || (value) > (most)) __builtin_trap()
+
 #endif

@@ -109,6 +109,10 @@ class Builder:
         self._emit("mulxq {}, {}, {}", operand, (Use.WRITE, low), (Use.WRITE, high))
         return low, high
 
+    def require(self, condition: str) -> None:
+        """For a checking build: stop unless the flags meet a condition such as "nc"."""
+        self._emit(f"j{condition} 1f; ud2; 1:")
+
     def store(self, source: Word, pointer: Word, offset: int) -> None:
         self._emit(f"movq {{}}, {offset}({{}})", (Use.REGISTER, source), (Use.REGISTER, pointer))
 

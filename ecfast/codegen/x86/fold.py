@@ -121,6 +121,11 @@ class Fold:
         top = words.pop()
         reach = max(value.most, -value.least) + 1
         width = 1 if reach * overflow < 1 << 64 else 2
+        if reach > 1 << (63 if value.least else 64):
+            raise OverflowError("the excess of a sum does not fit its word")
+        if self.plan.checking:
+            asm.derive("sub", value.most - value.least, asm.derive("sub", top, value.least))
+            asm.require("nc")
         if (value.least, value.most) == (-1, 0):
             asm.subtract(words, [asm.apply("and", top, overflow)])
             asm.subtract(words[:width], [asm.if_carry(overflow)])
@@ -128,7 +133,6 @@ class Fold:
             asm.add(words, self._times_overflow(top, value.most, width))
             asm.add(words[:width], [asm.if_carry(overflow)])
         else:
-            assert reach <= 1 << 63
             sign = asm.derive("sar", top, 63)
             product = self._times_overflow(top, reach, width)
             if width == 2:
@@ -136,9 +140,17 @@ class Fold:
             asm.add(words, [*product, *[sign] * (len(words) - width)])
             carry = asm.derive("adc", sign, 0)
             again: list[Source] = [asm.derive("imul", carry, overflow)]
-            if width == 2:
-                again.append(asm.derive("sar", carry, 63))
+            if width == 2 or self.plan.checking:
+                negative = asm.derive("sar", carry, 63)
+                again += [negative] * (width == 2)
             asm.add(words[:width], again)
+            if self.plan.checking:
+                # Adding -C carries exactly when it does not borrow.
+                asm.derive("adc", negative, 0)
+                asm.require("z")
+            return words
+        if self.plan.checking:
+            asm.require("nc")
         return words
 
     def _times_overflow(self, top: Word, most: int, width: int) -> list[Word]:

@@ -36,7 +36,7 @@ class Montgomery:
             # Whole multiples join after the halving: 3a/2 is a/2 + a.
             odd = [(1 if times > 0 else -1, part) for times, part in parts if times % 2]
             whole = [(int(times / 2), part) for times, part in parts if abs(times) > 1]
-            return self._gather([(1, self._half(self._gather(odd))), *whole])
+            return self._gather([(1, self._half(self._gather(odd))), *whole] if odd else whole)
         result = self._gather(parts)
         for _ in range(total.halvings):
             result = self._half(result)
@@ -55,6 +55,9 @@ class Montgomery:
                 else:
                     result = self._add(result, addend) if result else addend
         assert result
+        if self.plan.checking:
+            self.asm.subtract(self.asm.copies(result[-self.plan.limbs :]), self.modulus)
+            self.asm.require("c")
         return self.asm.copies(result)
 
     def _multiple(self, times: int, number: Number) -> Number:

@@ -11,6 +11,7 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
         "add": binary.add_affine if affine else binary.add,
         "add_complete": binary.add_complete_affine if affine else binary.add_complete,
         "to_affine": binary.drop_z if affine else binary.to_affine,
+        "on_curve": binary.on_curve,
         "lift": jacobian.lift,
         "identity": jacobian.identity,
         "select": blocks.select,

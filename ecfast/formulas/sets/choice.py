@@ -84,5 +84,7 @@ def point_formulas(
         is_complete=isinstance(curve.equation, EdwardsForm) and curve.equation.is_complete,
         mixture=(mixture or Mixture()) if has_mixtures(curve) else None,
         constants=tuple(curve_constants(curve).items()),
-        **options,
+        coordinates=options["coordinates"],
+        formulas=options["formulas"],
+        precomputation=options["precomputation"],
     )

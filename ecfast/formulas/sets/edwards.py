@@ -19,6 +19,7 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
     }
     chosen: Formulas = {
         "double": edwards.double,
+        "on_curve": edwards.on_curve,
         "identity": edwards.identity,
         "select": blocks.select.over(Jacobian, edwards.Point),
         "is_degenerate": blocks.is_degenerate,

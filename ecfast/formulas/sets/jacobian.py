@@ -54,6 +54,7 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
         on_entries["double_add"] = jacobian.double_add
     chosen: Formulas = {
         **_doublings(points, constants),
+        "on_curve": jacobian.on_curve,
         "identity": jacobian.identity,
         "select": blocks.select,
         "is_degenerate": blocks.is_degenerate,

@@ -1,0 +1,23 @@
+from typing import Any
+
+from ecfast._ext.ladders.base import Ladder
+from ecfast._ext.table import Table
+
+class Batch:
+    def __init__(self, ladder: Ladder, defers: bool) -> None: ...
+    def multiply(self, scalars: list[int], points: list[Any]) -> list[Any]: ...
+    def run(self, scalars: bytes, points: bytes) -> tuple[bytes, bytes]: ...
+
+class Packing:
+    width: int
+    def __init__(self, table: Table, coefficients: int, largest: int, stand_in: bytes) -> None: ...
+    def scalars(self, ladder: Ladder, data: memoryview, size: int) -> bytes | int: ...
+    def points(self, data: memoryview) -> bytes | int: ...
+    def pack(
+        self,
+        out: memoryview,
+        words: bytes,
+        flags: bytes,
+        inputs: memoryview | None,
+        identity: bytes,
+    ) -> None: ...

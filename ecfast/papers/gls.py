@@ -1,0 +1,201 @@
+"""Longa's talk at ECC 2011: GLV and GLS on x86-64."""
+
+import random
+from collections.abc import Iterator, Sequence
+from functools import partial
+from math import isqrt
+from typing import Any
+
+from ecfast import cost
+from ecfast._ext import corrections
+from ecfast.arithmetic import loading
+from ecfast.codegen.coefficients import Coefficients
+from ecfast.codegen.plan import make_plan
+from ecfast.custom.kernels import operation_loop, with_operation
+from ecfast.exact.curves import count_points
+from ecfast.exact.numbers import is_pseudoprime, prove_prime
+from ecfast.model.field import PrimeField
+from ecfast.model.weierstrass import Weierstrass
+from ecfast.papers import rows
+from ecfast.papers.rows import Row, hardware, microseconds, multiplications, operation, row
+from ecfast.program.counts import Counts
+from ecfast.program.merging import Sum, Term
+
+# The curve and method, the printed counts, and thousands of cycles on Xeon, Phenom and Core i7.
+_RESULTS = {
+    "ted1271gls": ("ted1271gls", "glv-wnaf", (995, 393, 1361, 1), (191, 181, 166)),
+    "ted256189": ("ted256189", "wnaf", (1402, 755, 1579, 1), (250, 213, 196)),
+    "jac1271gls": ("jac1271gls", "glv-wnaf", (948, 579, 1567, 2), (203, 188, 178)),
+    "jac256189": ("jac256189", "wnaf", (1544, 1073, 2491, 1), (298, 252, 237)),
+    "jac128gls4": ("jac128gls4", "glv4-wnaf", (648, 408, 830, 2), (165, 140, 120)),
+    "jac128gls2": ("jac128gls4", "glv-wnaf", (812, 664, 1264, 2), (216, 180, 154)),
+    "jac256glv": ("jac256glv", "glv-wnaf", (893, 666, 1251, 1), (193, 173, 156)),
+    "Curve25519": ("Curve25519", "ladder", None, (229, 212, 194)),
+}
+_ORDERS = {"jac256189": "10 * prime", "ted256189": "4 * prime", "jac256glv": "prime"}
+_ORDERS |= {"jac1271gls": "prime", "ted1271gls": "4 * prime", "jac128gls4": "prime"}
+_FORMULAS = [
+    ("DBL, a = 0", "jac256glv", "double", {}, (3, 4, 7)),
+    ("DBL, a = -3", "jac256189", "double", {}, (4, 4, 9)),
+    ("DBL, a = -3, GLS", "jac1271gls", "double", {}, (4, 4, 11)),
+    ("mADD", "jac256189", "add", {}, (8, 3, 7)),
+    ("mDBLADD", "jac256189", "double_add", {}, (13, 5, 13)),
+    ("DBLADD", "jac256189", "double_add", {"precomputation": "chudnovsky"}, (16, 5, 13)),
+    ("Edwards DBL", "ted256189", "double", {}, (4, 3, 5)),
+    ("Edwards DBL, GLS", "ted1271gls", "double", {}, (4, 3, 7)),
+    ("Edwards mDBLADD", "ted256189", "double_add", {"precomputation": "affine"}, (11, 3, 11)),
+    ("Edwards mDBLADD, GLS", "ted1271gls", "double_add", {"precomputation": "affine"}, (12, 3, 16)),
+    ("Edwards DBLADD", "ted256189", "double_add", {}, (12, 3, 11)),
+    ("Edwards DBLADD, GLS", "ted1271gls", "double_add", {}, (13, 3, 16)),
+]
+_START = "assume a = -3; t3 = Z1^2; t1 = X1+t3; t3 = X1-t3; t2 = t3 t1; t1 = 3 t2; t1 = t1/2;"
+_END = "t4 = t2 X1; t3 = t1^2; X3 = t3-2 t4; t4 = (t4-X3) t1; Y3 = t4-t2^2;"
+# Cycles on a Core 2 Duo with no branch and with one, and the printed saving in per cent.
+_CORRECTIONS = {
+    ("sub", True): (21, 37, 43),
+    ("add", False): (20, 37, 46),
+    ("add", True): (25, 39, 36),
+    ("double", False): (19, 38, 50),
+    ("double", True): (24, 38, 37),
+    ("half", False): (20, 36, 44),
+    ("half", True): (25, 39, 36),
+}
+
+
+def _weighed(m: float, s: float, a: float, i: float, c: float = 0) -> float:
+    return m + 0.8 * s + 0.1 * a + 100 * i + 0.2 * c
+
+
+def figures() -> Iterator[Row]:
+    for name, shape in _ORDERS.items():
+        yield row(f"{name}: group order", shape, rows.group_shape(loading.curve(name)))
+    yield from _twists()
+    yield from _formulas()
+    for label, (name, method, printed, _) in _RESULTS.items():
+        if printed:
+            counts = cost.expected(name, method)
+            ours = _weighed(*counts.to_dict().values())
+            reason = f"ecfast's tables and formulas differ: it does {counts}"
+            item = f"{label}: {Counts(*printed)}, in M (S = 0.8, A = 0.1, I = 100)"
+            yield row(item, round(_weighed(*printed)), ours, within=0.02, differs=reason)
+    for item, printed_range, pairs in [
+        (
+            "GLS over the standard method",
+            "0.68-0.85",
+            [("ted1271gls", "ted256189"), ("jac1271gls", "jac256189")],
+        ),
+        ("4-GLV over 2-GLV", "0.77-0.85", [("jac128gls4", "jac256glv")]),
+        ("jac128gls4 over Curve25519", "0.61-0.73", [("jac128gls4", "Curve25519")]),
+    ]:
+        times = [
+            pair for a, b in pairs for pair in zip(_RESULTS[a][3], _RESULTS[b][3], strict=True)
+        ]
+        ratios = [a / b for a, b in times]
+        computed, reason = f"{min(ratios):.2f}-{max(ratios):.2f}", "the slide rounds outwards"
+        yield row(f"time of {item}", printed_range, computed, differs=reason)
+    for (name, complete), (free, branching, saving) in _CORRECTIONS.items():
+        item = f"{name}, {'complete' if complete else 'incomplete'}: saved with no branch (%)"
+        yield row(item, saving, 100 * (1 - free / branching))
+
+
+def _twists() -> Iterator[Row]:
+    curve = loading.curve("jac1271gls")
+    p, points = curve.field.p, count_points(curve._description.equation.model)
+    t = p + 1 - count_points(Weierstrass(PrimeField(p), -3, 44))
+    forms = {
+        (p + 1 - t) * (p + 1 + t): "(p + 1 - t)(p + 1 + t)",
+        (p - 1) ** 2 + t * t: "(p - 1)^2 + t^2",
+    }
+    reason = "the theory slides give the order before twisting"
+    yield row("order of a GLS twist", "(p + 1 - t)(p + 1 + t)", forms[points], erratum=reason)
+    yield row("jac1271gls: its order", "(p - 1)^2 + t^2", forms[points])
+    bound = curve.kernel("glv-wnaf").split_bound
+    yield row("halves are at most (p + 1)/sqrt(2)", True, 2 * bound**2 <= (p + 1) ** 2)
+
+    curve = loading.curve("jac128gls4")
+    field, kernel, phi = curve.field._field, curve.kernel("glv4-wnaf"), curve.endomorphism
+    assert phi and phi.second
+    power = count_points(Weierstrass(field, 0, field.non_square**7))
+    shape = "prime" if is_pseudoprime(power) else "composite"
+    yield row("order of y^2 = x^3 + mu^7", "prime", shape, erratum="the curve is x^3 + 7 mu")
+    yield row("mu", "(1, 1)", field.show(field.non_square))
+    yield row("quarters are at most 2 sqrt(2p)", True, kernel.split_bound <= isqrt(8 * field.p))
+    psi = phi.lambda_ * phi.second.lambda_
+    yield row("psi^4 - psi^2 + 1", 0, (psi**4 - psi**2 + 1) % curve.order)
+    distinct = len(set(kernel.split(curve.order // 3 + 3**100)))
+    yield row("distinct parts of a split", 2, distinct, erratum="k1 is printed for k2 and k3 too")
+
+
+def _formulas() -> Iterator[Row]:
+    for label, name, which, options, (m, s, a) in _FORMULAS:
+        counts = operation(name, which, **options)
+        yield row(label, f"{m}M + {s}S", f"{counts.M:g}M + {counts.S:g}S")
+        reason = "ecfast orders its sums otherwise, and counts doublings and halvings each as one"
+        item = f"{label}: additions, with a product by mu as two"
+        yield row(item, a, int(counts.A + 2 * counts.C), differs=reason)
+    additions = int(operation("ted256189", "double").A)
+    reason = f"one slide has 6A and another 5A; the formula here has {additions}A"
+    yield row(
+        "Edwards DBL: additions on two slides", "6, 5", f"{additions}, {additions}", erratum=reason
+    )
+    kept, lost = "Z3 = Y1 Z1; t2 = Y1^2;" + _END, "t3 = Y1 Z1; t2 = Y1^2;" + _END + "Z3 = Z1"
+    yield row("scheduled doubling", "correct", rows.verdict(_START + kept, "jacobian", "doubling"))
+    wrong = rows.verdict(_START + lost, "jacobian", "doubling")
+    yield row("unscheduled doubling", "correct", wrong, erratum="it overwrites the new Z in t3")
+    half = loading.field(2**256 - 189).kernel().half(10)
+    yield row("Div2 of 10", "not set", half, erratum="the algorithm sets r for an odd input only")
+
+    p = 2**127 - 2569
+    yield row("2^127 - 2569 is a prime where -1 is no square", True, prove_prime(p) and p % 4 == 3)
+    yield row("a product in GF(p^2)", "3M + 2R", _lazy_product(p))
+
+
+def _lazy_product(p: int) -> str:
+    """What the generator asks of the base field."""
+    multiplied, reductions = set[object](), []
+
+    def record(total: Sum, operands: Sequence[Sequence[Any]]) -> list[object]:
+        multiplied.update(tuple(operands[i][0] for i in term.factors) for term in total.products)
+        reductions.extend([total] * bool(total.products))
+        return [object()] * plan.limbs
+
+    plan = make_plan(loading.field(p, "x^2+1")._field, "x86_64")
+    operands = [[object() for _ in range(plan.element_limbs)] for _ in range(2)]
+    Coefficients[object](plan, record, int).run(Sum((Term(1, (0, 1)),)), operands)
+    return f"{len(multiplied)}M + {len(reductions)}R"
+
+
+def timings() -> Iterator[Row]:
+    here = microseconds({label: multiplications(*each[:2]) for label, each in _RESULTS.items()})
+    for label, (*_, cycles) in _RESULTS.items():
+        yield hardware(
+            f"{label} on a Core i7-2620M", f"{cycles[2]},000 cycles", f"{here[label]:.1f} us"
+        )
+
+    # Enough operands that a branch predictor cannot learn them.
+    operands = random.Random(0).randbytes(32 << 12)
+
+    def loop(name: str, complete: bool, branching: bool, times: int) -> None:
+        corrections.run(name, 189, operands, times, complete, branching)
+
+    cases = [(*key, branching) for key in _CORRECTIONS for branching in (False, True)]
+    here = microseconds({str(case): partial(loop, *case) for case in cases})
+    for name, complete, branching in cases:
+        item = f"{name}, {'complete' if complete else 'incomplete'}, "
+        item += "branching" if branching else "branch-free"
+        time = 1e3 * here[str((name, complete, branching))]
+        yield hardware(
+            f"{item} on a Core 2 Duo",
+            f"{_CORRECTIONS[name, complete][branching]} cycles",
+            f"{time:.1f} ns",
+        )
+
+    kernel = loading.curve("jac256189").kernel()
+    plain = with_operation(kernel, "plain", kernel._recipe.programs["double"])
+    here = microseconds(
+        {"plain": operation_loop(plain, "plain"), "merged": operation_loop(kernel, "double_2")}
+    )
+    yield hardware("plain doubling on a Core 2 Duo", "1115 cycles", f"{1e3 * here['plain']:.1f} ns")
+    yield hardware(
+        "merged doubling on a Core 2 Duo", "979 cycles", f"{500 * here['merged']:.1f} ns"
+    )

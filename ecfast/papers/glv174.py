@@ -1,0 +1,115 @@
+"""Grossschaedl, Page and Tillich: GLV on y^2 = x^3 - 7 over 2^174 - 3, in Java."""
+
+from collections.abc import Iterator
+from math import log2, pi
+
+from ecfast import cost
+from ecfast.arithmetic import loading
+from ecfast.arithmetic.counting import mean_workload
+from ecfast.codegen.limbs.columns import limb_pairs
+from ecfast.codegen.plan import make_plan
+from ecfast.exact.curves import count_points
+from ecfast.exact.numbers import factor, is_pseudoprime, prove_prime
+from ecfast.model.field import PrimeField
+from ecfast.model.weierstrass import Weierstrass
+from ecfast.papers.rows import (
+    Row,
+    hardware,
+    microseconds,
+    multiplications,
+    operation,
+    products,
+    row,
+)
+
+_DEVICES = ("t60", "htc-desire-s", "nokia-x2", "nokia-6610")
+# Table 2: M and S for each bit, the share of digits that add, and microseconds on each device.
+_METHODS = {
+    "double-and-add": ("7", "5.5", "0.5", (569.1, 2745, 19790, 632500)),
+    "naf": ("5.67", "5", "0.33", (490.3, 2352, 17240, 552900)),
+    "glv": ("4.3", "3.125", "0.75", (362.5, 2057, 13360, 437400)),
+    "glv-jsf": ("3.5", "2.75", "0.5", (326.9, 1885, 12200, 400200)),
+}
+_ORDER = 23945242826029513411849172123055713727388153314904213
+_BETA = 394094579125250648008654461421808193607170272365849
+_LAMBDA = 7591969537352440260196679277338091599843085579298264
+
+
+def figures() -> Iterator[Row]:
+    yield from _field_and_curve()
+    yield row("mixed addition", "8M + 3S", products(operation("glv174", "add")))
+    yield row("doubling, a = 0", "3M + 4S", products(operation("glv174", "double")))
+    yield row("doubling, a = -3", "4M + 4S", products(operation("P-256", "double")))
+    yield row("endomorphism", "1M + 0S", products(operation("glv174", "endomorphism")))
+    for method, (m, s, density, _) in _METHODS.items():
+        counts = cost.expected("glv174", method)
+        slip = "its own sum, 0.5 * 3 + 0.375 * 8, is 4.5" * (method == "glv")
+        yield row(f"{method}: M for each bit", m, counts.M / 174, within=0.03, erratum=slip)
+        yield row(f"{method}: S for each bit", s, counts.S / 174, within=0.03)
+        calls = mean_workload(loading.curve("glv174").kernel(method)._settings).phases["main loop"]
+        doublings = calls["double"] + 2 * calls.get("double_2", 0)
+        yield row(f"{method}: additions a doubling", density, calls["add"] / doublings, within=0.03)
+
+    t60, nokia = (cost.platform(name).weights(loading.curve("glv174")) for name in _DEVICES[::3])
+    yield row("T60: S/M", "0.78", t60.S / t60.M, within=0.01)
+    yield row("T60: A/M", "0.1", t60.A / t60.M)
+    yield row("T60: I/M", 116, t60.I / t60.M, erratum="Table 1 gives 104")
+    yield row("Nokia 6610: A/M", "0.27", nokia.A / nokia.M)
+    yield row("Nokia 6610: I/M", 235, nokia.I / nokia.M, within=0.01)
+    plain, best = _METHODS["double-and-add"][3], _METHODS["glv-jsf"][3]
+    yield row("T60: speed-up of GLV with JSF", "1.74", plain[0] / best[0])
+    yield row("Nokia 6610: speed-up of GLV with JSF", "1.58", plain[3] / best[3])
+    slow, fast = (cost.expected("glv174", method) for method in ("double-and-add", "glv-jsf"))
+    yield row("speed-up in products", "2.0", (slow.M + slow.S) / (fast.M + fast.S), within=0.03)
+    device = next(name for name, time in zip(_DEVICES, best, strict=True) if 14950 // time == 45)
+    reason = "the abstract names the phone; Bouncy Castle's 14.95 ms was measured on the T60"
+    yield row("where it is 45 times as fast as Bouncy Castle", "nokia-6610", device, erratum=reason)
+
+
+def _field_and_curve() -> Iterator[Row]:
+    curve = loading.curve(p=2**174 - 3, a=0, b=-7)
+    p, n, phi = curve.field.p, curve.order, curve.endomorphism
+    assert phi
+    plan = make_plan(PrimeField(p), "radix29")
+    yield row("2^174 - 3 is a prime, 1 mod 3", True, prove_prime(p) and p % 3 == 1)
+    between = sum(is_pseudoprime(2**k - 1) for k in range(128, 521))
+    yield row("Mersenne primes between 2^127 and 2^521", 0, between)
+    yield row("words of an element", "6 of 29 bits", f"{plan.limbs} of {plan.radix} bits")
+    yield row("word products in a multiplication", 36, len(limb_pairs(plan.limbs, square=False)))
+    yield row("word products in a squaring", 21, len(limb_pairs(plan.limbs, square=True)))
+    yield row("word products that 64 bits hold", 64, (2**64 - 1) // (2**plan.radix - 1) ** 2)
+    yield row("bits of a product", 384, (p * p).bit_length(), erratum="two digits are swapped")
+    yield row("group order", _ORDER, n * curve.cofactor)
+    yield row("the order is a prime of 174 bits", True, prove_prime(n) and n.bit_length() == 174)
+    yield row("beta", _BETA, phi.beta)
+    yield row("lambda", _LAMBDA, phi.lambda_)
+    yield row("anomalous", False, n == p)
+    yield row("embedding degree up to 100", False, any(pow(p, k, n) == 1 for k in range(1, 101)))
+    twist = max(factor(2 * p + 2 - n, 60).primes).bit_length()
+    reason = f"rho uses the six automorphisms; the twist's largest prime has only {twist} bits"
+    yield row("security in bits", 87, log2(pi * n / 12) / 2, erratum=reason)
+    primes = [(k, c) for k in range(160, 177) for c in range(16) if is_pseudoprime(2**k - c)]
+    hits = [
+        f"2^{k} - {c}"
+        for k, c in primes
+        if any(
+            is_pseudoprime(count_points(Weierstrass(PrimeField(2**k - c), 0, b)))
+            for b in range(1, 60)
+        )
+    ]
+    yield row("fields with a j = 0 curve of prime order", "2^174 - 3", ", ".join(hits))
+
+
+def timings() -> Iterator[Row]:
+    curve = loading.curve("glv174")
+    backend = "radix29" if "radix29" in curve.backends else curve.backends[0]
+    here = microseconds({m: multiplications("glv174", m, backend=backend) for m in _METHODS})
+    for method, (*_, printed) in _METHODS.items():
+        for device, time in zip(_DEVICES, printed, strict=True):
+            model = cost.platform(device).weights(curve).of(cost.expected(curve, method)) / 1e3
+            shown = f"{here[method]:.1f} us on {backend}; Table 1 predicts {model:.0f} us there"
+            yield hardware(f"Table 2: {method} on {device}", f"{time} us", shown)
+    ours, theirs = (cost.platform(name).weights(curve) for name in ("host", "t60"))
+    for name in "MSAI":
+        printed_time, time = getattr(theirs, name), getattr(ours, name)
+        yield hardware(f"Table 1: {name} on t60", f"{printed_time:.1f} ns", f"{time:.1f} ns")

@@ -1,0 +1,82 @@
+import subprocess
+
+import pytest
+from commands import ecfast as run
+from specimens import BACKENDS, SAMPLE, TINY, curve_with_endomorphism, tiny
+
+import ecfast
+from ecfast.assurance.standalone import standalone_c
+
+FLAGS = ["-std=c99", "-O2", "-fno-strict-aliasing", "-Wall", "-Werror"]
+# (compiler, emulator, back end)
+ARM = [
+    ("aarch64-linux-gnu-gcc", "qemu-aarch64", "portable"),
+    ("arm-linux-gnueabihf-gcc", "qemu-arm", "radix29"),
+]
+
+
+def answers(source, folder, *compiler, runner=()):
+    (path := folder / "alone.c").write_text(source)
+    subprocess.run([*compiler, *FLAGS, path, "-o", folder / "alone"], check=True)
+    return subprocess.run([*runner, folder / "alone"], capture_output=True, text=True, check=False)
+
+
+def check(curve, backend, folder, *compiler, runner=()):
+    result = answers(standalone_c(curve, backend, None)[0], folder, *compiler, runner=runner)
+    assert (result.returncode, result.stdout[:4]) == (0, "ok: "), result
+
+
+@pytest.mark.parametrize("name", SAMPLE)
+def test_the_known_answers_pass_here(name, tmp_path):
+    for backend in set(BACKENDS) & {"x86_64", "portable"}:
+        check(ecfast.curve(name), backend, tmp_path, "cc")
+
+
+@pytest.mark.parametrize("name", [*TINY, "TwistedEdwards", "Montgomery"])
+def test_small_groups_and_other_endomorphisms(name, tmp_path):
+    curve = tiny(name) if name in TINY else curve_with_endomorphism("cm7", name, 80)
+    check(curve, "portable", tmp_path, "cc")
+
+
+def test_a_wrong_answer_fails(tmp_path):
+    source = run("export", "glv174", "--format", "c").stdout
+    result = answers(
+        source.replace("#define ODD_PARITIES", "#define ODD_PARITIES 3 ^"), tmp_path, "cc"
+    )
+    assert result.returncode == 1 and "FAIL" in result.stdout
+
+
+def test_it_links_as_a_library(tmp_path):
+    curve = ecfast.curve(ecfast.curve("glv174").to_dict() | {"name": "*/ #error"})
+    assert "#error" not in "".join(standalone_c(curve, "portable", "mine"))
+    run("export", "glv174", "--format", "c", "--out", tmp_path / "mine.c")
+    user = """#include <stdio.h>
+#include "mine.h"
+int main(void) {
+    uint8_t in[MINE_SCALAR_BYTES + MINE_POINT_BYTES], out[MINE_POINT_BYTES];
+    return !fread(in, sizeof in, 1, stdin) || mine_mul(out, in, in + MINE_SCALAR_BYTES)
+        || !fwrite(out, sizeof out, 1, stdout);
+}
+"""
+    (tmp_path / "user.c").write_text(user)
+    subprocess.run(["cc", *FLAGS, "-DECFAST_NO_MAIN", "user.c", "mine.c"], cwd=tmp_path, check=True)
+    given = (3**100).to_bytes(22) + curve.generator.to_bytes()[1:]
+    product = subprocess.check_output(tmp_path / "a.out", input=given)
+    assert b"\4" + product == (3**100 * curve.generator).to_bytes()
+
+
+@pytest.mark.tools
+@pytest.mark.parametrize(
+    ("name", "compiler", "emulator", "backend"),
+    [(name, *each) for name in SAMPLE for each in ARM if each[2] in ecfast.curve(name).backends],
+)
+def test_on_arm(name, compiler, emulator, backend, tmp_path):
+    check(ecfast.curve(name), backend, tmp_path, compiler, "-static", runner=[emulator])
+
+
+@pytest.mark.tools
+@pytest.mark.parametrize("name", SAMPLE)
+def test_with_clang_and_under_the_sanitizers(name, tmp_path):
+    check(ecfast.curve(name), BACKENDS[0], tmp_path, "clang")
+    sanitizers = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+    check(ecfast.curve(name), "portable", tmp_path, "gcc", *sanitizers)

@@ -1,0 +1,63 @@
+"""The checking build asserts, as it runs, the ranges that the generator proved."""
+
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from specimens import BACKENDS, EVERYTHING, SAMPLE
+
+import ecfast
+from ecfast.arithmetic.samples import edge_elements
+from ecfast.codegen.plan import lane_plan
+from ecfast.native import blocks
+from ecfast.native.loader import load_table
+from ecfast.program.evaluation import evaluate
+
+COMPILED = [each for each in BACKENDS if each != "generic"]
+NAMES = SAMPLE if EVERYTHING else ["glv174", "Curve25519", "P-256", "jac128gls4"]
+
+
+def check_edge_values(recipe):
+    table, field, source = load_table(recipe), recipe.plan.field, random.Random(0)
+    numbers = edge_elements(field, table.input_bits, source)
+    for operation, program in recipe.programs.items():
+        for _ in range(20):
+            inputs = [
+                source.choices((0, 1) if block.is_flag else numbers, k=len(block.values))
+                for block in program.inputs
+            ]
+            assert blocks.run(table, operation, program, inputs) == evaluate(program, field, inputs)
+
+
+@pytest.mark.parametrize(
+    ("name", "backend"),
+    [
+        (curve.name, backend)
+        for curve in map(ecfast.curve, NAMES)
+        for backend in COMPILED
+        if backend in curve.backends and curve.field.p > 2
+    ],
+)
+def test_no_range_is_exceeded(name, backend):
+    kernel = ecfast.curve(name).kernel(backend=backend, checking=True)
+    assert not kernel.constant_time
+    assert kernel.verify(samples=4)
+    check_edge_values(kernel._recipe)
+    if lanes := lane_plan(kernel._recipe.plan):
+        check_edge_values(replace(kernel._recipe, plan=lanes))
+
+
+@pytest.mark.parametrize("backend", COMPILED)
+def test_a_value_out_of_range_stops_only_the_checking_build(backend):
+    def status(checking):
+        code = f"""
+import ecfast
+table = ecfast.curve("P-256").field.kernel({backend!r}, checking={checking})._table
+element = bytes([255, 255, 255, 255]) * (table.block_bytes("field_add")[0] // 4)
+table.call("field_add", element, element)
+"""
+        return subprocess.run([sys.executable, "-c", code], check=False).returncode
+
+    assert status(True) < 0 == status(False)

@@ -1,0 +1,77 @@
+import re
+import subprocess
+
+import pytest
+from commands import curvesearch as run
+
+import ecfast
+from curvesearch.outputs import FILES
+
+
+def check_the_printed_lines(result, capsys):
+    printed = {}
+    exec(result.stdout[result.stdout.index("import ecfast") :], printed)
+    assert capsys.readouterr().out == f"{printed['P'].x} {printed['P'].y}\n"
+    return printed["C"]
+
+
+def check_the_c(folder):
+    source = folder / "kernel.c"
+    command = re.search(r"Compile with: (.*) \*/", source.read_text())[1].split()
+    subprocess.run([*command, "-Wall", "-Werror", source, "-o", folder / "answers"], check=True)
+    assert subprocess.check_output(folder / "answers").startswith(b"ok: ")
+
+
+def test_the_main_job(tmp_path, capsys):
+    result = run(f"design --security 128 --family j0 --out {tmp_path}")
+    assert "y^2 = x^3 + 5 over 2^256 - 1539" in result.stdout
+    assert re.findall(r"\[(\d)/8\]", result.stderr) == list("12345678")
+    assert {path.name for path in tmp_path.iterdir()} == set(FILES)
+    curve = check_the_printed_lines(result, capsys)
+    assert curve == ecfast.curve("jac256glv")
+    check_the_c(tmp_path)
+    report = (tmp_path / "report.html").read_text()
+    assert set(re.findall(r'(?:src|href)="(.{5})', report)) == {"data:"}
+    assert all(text in report for text in [*curve.methods, "twist", hex(curve.endomorphism.beta)])
+
+
+def test_every_family_is_weighed_and_the_choice_explained(tmp_path, capsys):
+    result = run(f"design --security 64 --platform nokia-6610 --out {tmp_path}")
+    assert re.search(r"Why .* on nokia-6610; next is", result.stdout)
+    assert "weierstrass" in re.search("Not searched(.*)", result.stdout)[1]
+    assert "index calculus" in (tmp_path / "report.html").read_text()
+    assert check_the_printed_lines(result, capsys).kernel().constant_time
+    check_the_c(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--security 40 --family eac", "eac.multiply"),
+        ("--security 24 --family binary --allow-warnings", "ladder"),
+        ("--security 24 --family oef --platform calmrisc", "index_calculus"),
+        ("--security 32 --family j0 --variable-time --platform t60", "variable time"),
+        ("--security 32 --twist-secure", "criteria pass\n"),
+        ("--security 128 --family montgomery --factor-time 0", "2^255 - 19"),
+    ],
+)
+def test_what_the_user_asks_for(options, expected, tmp_path, capsys):
+    result = run(f"design {options} --out {tmp_path}")
+    assert expected in result.stdout
+    check_the_printed_lines(result, capsys)
+    check_the_c(tmp_path)
+
+
+def test_the_time_limit_ends_a_search(tmp_path):
+    line = "design --security 128 --family weierstrass --no-catalogue --time-limit 0.5"
+    assert "out of time" in run(f"{line} --out {tmp_path}", code=1).stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_earlier_output_is_kept_unless_forced(tmp_path):
+    (tmp_path / "curve.json").write_text("mine")
+    assert "--force" in run(f"design --security 32 --out {tmp_path}", code=2).stderr
+    assert (tmp_path / "curve.json").read_text() == "mine"
+    run(f"design --security 32 --strict --force --out {tmp_path}")
+    assert ecfast.curve(tmp_path / "curve.json").order > 2**64
+    assert "cannot write" in run(f"design --security 32 --out {tmp_path}/kernel.c", code=2).stderr

@@ -1,0 +1,452 @@
+"""Every built-in formula, proved as an identity of rational functions."""
+
+import importlib
+import pkgutil
+from itertools import product
+
+import pytest
+from proving import TRACED, counter_example
+
+import ecfast.formulas
+from ecfast.formulas import (
+    binary,
+    blocks,
+    chains,
+    coordinates,
+    coz,
+    edwards,
+    edwards_tables,
+    endomorphisms,
+    field,
+    jacobian,
+    montgomery,
+)
+from ecfast.formulas.blocks import Affine, Chudnovsky, Jacobian
+from ecfast.program.tracer import Formula
+
+CLAIMS = []
+
+
+def claim(form="shortw", **choices):
+    """Register a statement, once for each combination of these constants."""
+
+    def register(statement):
+        for values in product(*choices.values()):
+            constants = dict(zip(choices, values, strict=True))
+            name = "-".join([statement.__name__, *map(str, values)])
+            CLAIMS.append(pytest.param(statement, form, constants, id=name))
+        return statement
+
+    return register
+
+
+def at(point, z):
+    return point[0] * z**2, point[1] * z**3, z
+
+
+def chudnovsky(point, z):
+    return (*at(point, z), z**2, z**3)
+
+
+def is_jacobian(w, got, point):
+    return got, at(point, w.nonzero(got[2]))
+
+
+def custom(function, *kinds):
+    return Formula(function, "", "", "", kinds)
+
+
+@claim(trade=(0, 1), shape=("zero", "minus three", "any"))
+def doublings(w):
+    formula = jacobian.double_any
+    if w.k["shape"] == "zero":
+        formula, w.k["a"] = jacobian.double_a0, 0
+    elif w.k["shape"] == "minus three":
+        formula, w.k["a_root"] = jacobian.double_a3, w.k["a"]
+        w.k["a"] = -3 * w.k["a_root"] ** 2
+    p = w.point()
+    yield is_jacobian(w, w.run(formula, at(p, w.new())), w.sum((2, p)))
+
+
+@claim(trade=(0, 1))
+def repeated_doubling(w):
+    twice = custom(lambda p: jacobian.doubled_repeatedly(p, 2, w.k["a"], w.k["trade"]), Jacobian)
+    start = [w.new() for _ in range(3)]
+    yield w.run(twice, start), w.run(jacobian.double_any, w.run(jacobian.double_any, start))
+
+
+@claim(trade=(0, 1), keeps_z=(0, 1))
+def additions(w):
+    p, q = w.point(), w.point()
+    kind, z = (Chudnovsky, w.new()) if w.k["keeps_z"] else (Affine, w.one)
+    first, entry = at(p, w.new()), chudnovsky(q, z)[: len(kind._fields)]
+
+    def run(formula, *arguments):
+        return w.run(formula.over(Affine, kind), *arguments)
+
+    total = w.sum((1, p), (1, q))
+    yield is_jacobian(w, run(jacobian.add, first, entry), total)
+    yield is_jacobian(w, run(jacobian.add_complete, first, entry), total)
+    yield is_jacobian(w, run(jacobian.add_complete, at(q, w.new()), entry), w.sum((2, q)))
+    yield is_jacobian(w, run(jacobian.add_complete, w.run(jacobian.identity, z), entry), q)
+    yield run(jacobian.add_complete, at(q, w.new()), run(jacobian.negate, entry))[2:], [0]
+    yield is_jacobian(w, run(jacobian.double_add, first, entry), w.sum((1, total), (1, p)))
+    for flag, sign in ((0, 1), (1, -1)):
+        picked = run(jacobian.lift, run(jacobian.negate_if, entry, flag))
+        yield is_jacobian(w, picked, w.sum((sign, q)))
+
+
+@claim()
+def conversions(w):
+    p, z, scale = w.point(), w.new(), w.new()
+    yield w.run(jacobian.rescale, at(p, z)[:2], scale), at(p, z * scale)[:2]
+    yield w.run(jacobian.to_chudnovsky, at(p, z)), chudnovsky(p, z)
+    yield sum(w.run(jacobian.to_affine, at(p, z), scale), []), (*p, 0)
+    yield sum(w.run(jacobian.to_affine_scaled, (*at(p, z * scale)[:2], z), scale), []), (*p, 0)
+    yield sum(w.run(jacobian.to_affine, (1, 1, 0), scale), []), (0, 0, 1)
+    yield w.run(jacobian.on_curve, p) + w.run(jacobian.on_curve, (p[0], z)), (1, 0)
+    for flag in (0, 1):
+        yield w.run(blocks.select, flag, at(p, z), at(p, scale)), at(p, z if flag else scale)
+        yield w.run(blocks.is_degenerate, at(p, z * flag)), [1 - flag]
+    yield w.run(blocks.times_z, at(p, z), scale) + w.run(blocks.one, z), (z * scale, 1)
+
+
+@claim("montgom")
+def to_the_weierstrass_model(w):
+    a, b, p = w.k["a"], w.k["b"], w.point()
+    w.k |= {"shift": a / 3, "x_in": 1 / b, "y_in": 1 / b, "x_out": b, "y_out": b}
+    x, y = w.run(blocks.enter, p)
+    yield [y * y], [x**3 + (3 - a * a) / (3 * b * b) * x + (2 * a**3 - 9 * a) / (27 * b**3)]
+    yield w.run(blocks.leave, (x, y), 0), p
+
+
+@claim()
+def co_z_links(w):
+    p, q, z, scale = w.point(), w.point(), w.new(), w.new()
+    link = w.run(coz.chain_start, p)
+    ratio = w.nonzero(link[4])
+    yield link[:4], (*at(p, ratio)[:2], *at(w.sum((2, p)), ratio)[:2])
+    yield w.run(coz.chain_start_with_z, p), (*link, ratio)
+
+    link = (*at(p, z)[:2], *at(q, z)[:2], w.new(), z)
+    after = w.run(coz.chain_next_with_z, link)
+    new_z = w.nonzero(after[5])
+    yield after[:5], (*at(w.sum((1, p), (1, q)), new_z)[:2], *at(q, new_z)[:2], new_z / z)
+    yield w.run(coz.chain_next, link[:5]), after[:5]
+    yield sum(w.run(coz.table_last, link[:5]), []), (*link[:2], link[4])
+    yield sum(w.run(coz.table_back, link[:5], scale), []), (*at(p, z * scale)[:2], scale * link[4])
+    yield sum(w.run(coz.table_last_affine, link), []), (*p, link[4] / z)
+    yield w.run(coz.table_last_real, link)[0], at(p, z * w.setting.frobenius(z))[:2]
+    yield w.run(coz.table_last_chudnovsky, link)[0], chudnovsky(p, z)
+    yield w.run(coz.table_back_chudnovsky, link, scale)[0], chudnovsky(p, z)
+    yield w.run(coz.table_single, p), p
+    yield w.run(coz.table_single_chudnovsky, p), chudnovsky(p, w.one)
+    table, (ratio,) = w.run(coz.table_pair, p, q)
+    points = p, w.sum((1, p), (1, q)), q, w.sum((1, p), (-1, q))
+    yield table, [each for point in points for each in at(point, w.nonzero(ratio))[:2]]
+
+
+def pair(u, v, z):
+    return (*at(u, z)[:2], *at(v, z))
+
+
+@claim(small=(0, 1))
+def chain_steps(w):
+    u, v, z, small = w.point(), w.point(), w.new(), w.k["small"]
+    after = u if small else v, w.sum((1, u), (1, v))
+    got = w.run(chains.step, pair(u, v, z), small)
+    yield got, pair(*after, w.nonzero(got[4]))
+    yield (
+        w.run(chains.step.over(chains.Pair, chains.PairWithoutZ), pair(u, v, z)[:4], small),
+        got[:4],
+    )
+    got = w.run(chains.zaddb_small if small else chains.zaddb_big, pair(u, v, z))
+    yield got, pair(*after, w.nonzero(got[4]))
+
+
+@claim(power=(1, 2, 3))
+def chain_ends(w):
+    w.k |= {2: {"b": 0}, 3: {"a": 0}}.get(w.k["power"], {})
+    u, v, z = w.point(), w.point(), w.new()
+    yield w.run(chains.start, u, v), pair(u, v, w.one)
+    got = w.run(chains.start_doubling, u)
+    yield got, pair(u, w.sum((2, u)), w.nonzero(got[4]))
+    yield sum(w.run(chains.finish, pair(u, v, z)), []), (*v, 0)
+    yield sum(w.run(chains.finish_x, pair(u, v, z)[:4]), []), (v[0] ** w.k["power"], 0, 0)
+
+
+def ladder(w, step, recover):
+    p, q = w.point(), w.point()
+    z0, z1, gap = w.new(), w.new(), w.sum((-1, p), (1, q))
+    rungs = p[0] * z0, z0, q[0] * z1, z1
+    yield w.run(montgomery.start, p[0]), (1, 0, p[0], 1)
+    yield w.run(montgomery.finish_x, rungs), p[:1]
+    for swap in (0, 1):
+        x0, new_z0, x1, new_z1 = w.run(step, rungs, gap[0], swap)
+        doubled, total = w.sum((2, q if swap else p)), w.sum((1, p), (1, q))
+        yield (x0, x1), (doubled[0] * w.nonzero(new_z0), total[0] * w.nonzero(new_z1))
+        yield w.run(montgomery.order_rungs, rungs, swap), rungs[2 * swap :] + rungs[: 2 * swap]
+    yield sum(w.run(recover, (*rungs[:2], total[0] * z1, z1), q), []), (*p, 0)
+    yield sum(w.run(recover, (*rungs[:2], z1, 0), p), []), (*w.sum((-1, p)), 0)
+
+
+@claim("montgom")
+def montgomery_ladder(w):
+    w.k |= {"a24": (w.k["a"] + 2) / 4, "twice_a": 2 * w.k["a"], "twice_b": 2 * w.k["b"]}
+    yield from ladder(w, montgomery.step, montgomery.recover)
+
+
+@claim("binary")
+def binary_ladder(w):
+    w.k |= {"root_b": w.k["b"], "b": w.k["b"] ** 2}
+    yield from ladder(w, binary.ladder_step, binary.ladder_recover)
+
+
+@claim(kind=("j0", "second_j0", "j1728", "cm7"))
+def endomorphism_equations(w):
+    """The image is on the curve, and phi^2 + r phi + s = 0."""
+    kind = w.k["kind"]
+    r, s = {"j1728": (0, 1), "cm7": (-1, 2)}.get(kind, (1, 1))
+    beta = w.k["beta"] = w.k["second_beta"] = w.setting.root(s, r, 1)
+    w.k |= {"j1728": {"b": 0}, "cm7": {"a": -35, "b": 98}}.get(kind, {"a": 0})
+    w.k |= {"kernel": 4 - beta, "velu": 3 * (4 - beta) ** 2 - 35}
+    w.k |= {"x_factor": 1 / beta**2, "y_factor": 1 / beta**3}
+    phi, p = getattr(endomorphisms, kind), w.point()
+    image = w.run(phi, p)
+    yield w.run(jacobian.on_curve, image), [1]
+    yield w.run(phi, image), w.sum((-s, p), (-r, image))
+    if kind != "cm7":
+        yield is_jacobian(w, w.run(phi.over(Affine, Jacobian), at(p, w.new())), image)
+
+
+@claim()
+def gls_is_additive(w):
+    beta, p, q = w.new(), w.point(), w.point()
+    w.k |= {"x_factor": beta**2, "y_factor": beta**3}
+    images = [(1, w.run(endomorphisms.gls, each)) for each in (p, q)]
+    yield w.run(endomorphisms.gls, w.sum((1, p), (1, q))), w.sum(*images)
+    got = w.run(endomorphisms.gls.over(Affine, Jacobian), at(p, w.new()))
+    yield is_jacobian(w, got, images[0][1])
+
+
+def in_system(w, name, point, z):
+    return {
+        "affine": (*point, w.one),
+        "projective": (point[0] * z, point[1] * z, z),
+        "jacobian": at(point, z),
+        "chudnovsky": chudnovsky(point, z),
+        "modified-jacobian": (*at(point, z), w.k["a"] * z**4),
+    }[name]
+
+
+@claim(first=coordinates.SYSTEMS, result=coordinates.SYSTEMS)
+def mixed_coordinates(w):
+    a, p, q, z = w.k["a"], w.point(), w.point(), w.new()
+    first, result = (coordinates.SYSTEMS[w.k[name]] for name in ("first", "result"))
+    start, total = in_system(w, w.k["first"], p, w.new()), w.sum((1, p), (1, q))
+
+    def gives(got, point):
+        return got, in_system(w, w.k["result"], point, w.nonzero(got[2]))
+
+    yield gives(w.run(custom(lambda p: coordinates.convert(p, result, a), first), start), p)
+    doubling = custom(lambda p: coordinates.double(p, result, a), first)
+    yield gives(w.run(doubling, start), w.sum((2, p)))
+    for name, second in coordinates.SYSTEMS.items():
+        addition = custom(lambda p, q: coordinates.add(p, q, result, a), first, second)
+        yield gives(w.run(addition, start, in_system(w, name, q, z)), total)
+
+
+def extended(point, z):
+    return point[0] * z, point[1] * z, z, point[0] * point[1] * z
+
+
+def is_extended(w, got, point):
+    t = got[3] * got[4] if len(got) == 5 else got[3]
+    return (*got[:3], t), extended(point, w.nonzero(got[2]))
+
+
+def entry_of(w, point, z):
+    x, y, z, t = extended(point, z)
+    return (y + x, y - x, 2 * w.k["d"] * t, 2 * z) if w.k["a"] == -1 else (x, y, w.k["d"] * t, z)
+
+
+def is_entry(w, got, point):
+    return got, entry_of(w, point, w.nonzero(got[3]) / (2 if w.k["a"] == -1 else 1))
+
+
+def edwards_curve(w):
+    w.k |= {"d_inverse": 1 / w.k["d"]} | ({"a": -1} if w.k["minus_one"] else {})
+
+
+@claim("twisted", minus_one=(0, 1), trade=(0, 1))
+def edwards_points(w):
+    edwards_curve(w)
+    p, q, z = w.point(), w.point(), w.new()
+    first, total = (*extended(p, z)[:3], p[0] * z, p[1]), w.sum((1, p), (1, q))
+    yield is_extended(w, twice := w.run(edwards.double, first), w.sum((2, p)))
+    for kind, scale in ((edwards.Entry, w.new()), (edwards.AffineEntry, w.one)):
+        entry = entry_of(w, q, scale)[: len(kind._fields)]
+
+        def run(formula, *arguments, kind=kind):
+            return w.run(formula.over(edwards.Entry, kind), *arguments)
+
+        yield is_extended(w, run(edwards.add, first, entry), total)
+        yield is_extended(w, run(edwards.add_complete, first, entry), total)
+        yield is_extended(w, run(edwards.add, w.run(edwards.identity, z), entry), q)
+        yield run(edwards.double_add, first, entry), run(edwards.add, twice, entry)
+        yield run(edwards.negate, entry), run(edwards.negate_if, entry, 1)
+        for flag, sign in ((0, 1), (1, -1)):
+            picked = run(edwards.lift, run(edwards.negate_if, entry, flag))
+            yield is_extended(w, picked, w.sum((sign, q)))
+    for formula in (edwards.to_affine, edwards.to_affine_or_infinity):
+        yield sum(w.run(formula, first, z), []), (*p, 0)
+    yield w.run(edwards.on_curve, p) + w.run(edwards.on_curve, (p[0], z)), (1, 0)
+
+
+@claim("twisted", minus_one=(0, 1))
+def edwards_links(w):
+    edwards_curve(w)
+    p, q, z, earlier, scale = w.point(), w.point(), w.new(), w.new(), w.new()
+    tables, affine = edwards_tables, entry_of(w, p, w.one)[:3]
+    yield w.run(tables.table_single, p), entry_of(w, p, w.one)
+    yield w.run(tables.table_single_affine, p), affine
+    yield is_entry(w, w.run(tables.to_entry, (*extended(p, z), 1)), p)
+    yield w.run(tables.normalise, (*extended(p, z), 1), 1 / z), affine
+    link = w.run(tables.chain_start, p)
+    yield (*link[:4], link[8]), (*extended(p, w.one), 1)
+    yield is_entry(w, link[4:8], w.sum((2, p)))
+    link = (*extended(p, z), *entry_of(w, q, w.new()), earlier)
+    after = w.run(tables.chain_next, link)
+    yield is_extended(w, after[:4], w.sum((1, p), (1, q)))
+    yield w.run(tables.chain_next_affine, link), (*after[:4], *link[4:8], earlier * z)
+    yield sum(w.run(tables.table_back, link, scale), []), (*entry_of(w, p, z), scale)
+    yield sum(w.run(tables.table_last, link), []), (*entry_of(w, p, z), z)
+    yield sum(w.run(tables.table_back_affine, link, 1 / (earlier * z)), []), (*affine, 1 / earlier)
+    yield sum(w.run(tables.table_last_affine, link), []), (*affine, 1 / earlier)
+
+
+@claim("twisted", minus_one=(0, 1))
+def edwards_1728(w):
+    edwards_curve(w)
+    w.k |= {"d": -w.k["a"], "d_inverse": -w.one / w.k["a"], "beta": w.setting.root(1, 0, 1)}
+    p = w.point()
+    image = w.run(edwards_tables.endomorphism_1728, p)
+    yield w.run(edwards.on_curve, image), [1]
+    yield w.run(edwards_tables.endomorphism_1728, image), w.sum((-1, p))
+    yield is_entry(w, w.run(edwards_tables.map_entry, entry_of(w, p, w.new())), image)
+
+
+@claim("twisted")
+def edwards_gls(w):
+    """The curve is (a mu, d mu), with a and d their own conjugates, and c^2 = conj(mu)/mu."""
+    conjugate, c, p = w.setting.frobenius, w.new(), w.point()
+    d, w.k["gls_x"], w.k["gls_t"] = w.k["d"], c, 1 / c
+    image = w.run(edwards_tables.endomorphism_gls, p)
+    yield image, (c * conjugate(p[0]), conjugate(p[1]))
+    got = w.run(edwards_tables.map_entry_gls, entry_of(w, p, w.new()))
+    w.k["d"] = conjugate(d) / c**2
+    yield is_entry(w, got, image)
+
+
+@claim("twisted")
+def edwards_through_its_model(w):
+    a, d, p = w.k["a"], w.k["d"], w.point()
+    b, shift = 4 / (a - d), 2 * (a + d) / (a - d) / 3
+    model_a = (1 - 3 * shift**2) / b**2
+
+    def doubled(point):
+        twice = jacobian.double_any(jacobian.lift(point), a=model_a, trade=0)
+        return jacobian.to_affine(twice, twice.z)[0]
+
+    factors = 1 / b, 1 / b, b, b
+    mapped = custom(lambda p: edwards_tables.through_model(p, doubled, shift, factors), Affine)
+    yield w.run(mapped, p), w.sum((2, p))
+
+
+def weighted(point, z):
+    return point[0] * z, point[1] * z**2, z
+
+
+@claim("binary")
+def binary_points(w):
+    p, q, z = w.point(), w.point(), w.new()
+    total, twice = w.sum((1, p), (1, q)), w.sum((2, p))
+    for scale, (double, add, complete, finish) in {
+        z: (binary.double, binary.add, binary.add_complete, binary.to_affine),
+        w.one: (binary.double_affine, binary.add_affine, binary.add_complete_affine, binary.drop_z),
+    }.items():
+        first = weighted(p, scale)
+        for got, point in (
+            (w.run(double, first), twice),
+            (w.run(add, first, q), total),
+            (w.run(complete, first, q), total),
+            (w.run(complete, first, p), twice),
+            (w.run(complete, (1, 1, 0), q), q),
+        ):
+            yield got, weighted(point, w.nonzero(got[2]))
+        yield sum(w.run(finish, first, z), []), (*p, 0)
+    yield w.run(binary.negate, p), w.sum((-1, p))
+    yield w.run(binary.negate_if, p, 0) + w.run(binary.negate_if, p, 1), (*p, *w.sum((-1, p)))
+    yield w.run(binary.on_curve, p) + w.run(binary.on_curve, (p[0], z)), (1, 0)
+
+    yield w.run(binary.chain_start, p), (*p, 1, *twice, 1)
+    link = (*weighted(p, z), *q, earlier := w.new())
+    after = w.run(binary.chain_next, link)
+    yield after, (*weighted(total, w.nonzero(after[2])), *q, earlier * z)
+    yield sum(w.run(binary.table_back, link, 1 / (earlier * z)), []), (*p, 1 / earlier)
+    yield sum(w.run(binary.table_last, link), []), (*p, 1 / earlier)
+
+
+@claim()
+def field_operations(w):
+    a, b, c = w.new(), w.new(), w.new()
+    u, v = a * c - c, b * c
+    for formula, arguments, *expected in (
+        (field.add, (a, b), a + b),
+        (field.sub, (a, b), a - b),
+        (field.neg, (a,), -a),
+        (field.half, (a,), a / 2),
+        (field.mul, (a, b), a * b),
+        (field.sqr, (a,), a * a),
+        (field.inv, (a,), 1 / a),
+        (field.sub_double, (a, b), a - 2 * b),
+        (field.sub_sum, (a, b, c), a - b - c),
+        (field.triple, (a,), 3 * a),
+        (field.triple_half, (a,), 3 * a / 2),
+        (field.mul_sub, (a, b, c), a * b - c),
+        (field.is_zero, (a,), 0),
+        (field.is_zero, (0,), 1),
+        (field.mul_unless_one, (a, b, c), a * b),
+        (field.mul_unless_one, (a, b, 1), a),
+        (field.probe_mul, ((a, b), c), a * c**2, b * c**2),
+        (field.probe_sqr, ((a, b),), a**4, b**4),
+        (field.probe_mul_sub, ((a, b), c), u * (c - v) - v, (c - v - u) * c),
+    ):
+        yield w.run(formula, *arguments), expected
+
+
+@pytest.mark.parametrize(("statement", "form", "constants"), CLAIMS)
+def test_it_is_proved(statement, form, constants):
+    assert counter_example(statement, form, **constants) is None
+
+
+def test_every_formula_is_in_some_claim():
+    for statement, form, constants in (each.values for each in CLAIMS):
+        counter_example(statement, form, quickly=True, **constants)
+    modules = pkgutil.walk_packages(ecfast.formulas.__path__, "ecfast.formulas.")
+    declared = {
+        f"{module.name}.{name}": each.function
+        for module in modules
+        for name, each in vars(importlib.import_module(module.name)).items()
+        if isinstance(each, Formula)
+    }
+    assert len(declared) > 90
+    assert [name for name, function in declared.items() if function not in TRACED] == []
+
+
+def test_a_formula_outside_its_assumption_is_refuted():
+    def general_a(w):
+        p = w.point()
+        yield is_jacobian(w, w.run(jacobian.double_a0, at(p, w.new())), w.sum((2, p)))
+
+    assert counter_example(general_a).wrong == ["0.0", "0.1"]
