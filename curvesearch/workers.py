@@ -3,6 +3,7 @@
 PARI crashes outside a process's main thread, so a Dask worker hands its units to processes too.
 """
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -10,7 +11,6 @@ import threading
 import time
 from collections.abc import Collection
 from concurrent import futures
-from contextlib import suppress
 from functools import partial
 from typing import Any, Protocol
 
@@ -43,6 +43,8 @@ def result_of(future: Any) -> list[Step]:
     except EcfastError:
         raise
     except Exception as error:
+        if getattr(error, "reason", None) == "scheduler-connection-lost":
+            raise UnavailableError("the scheduler is gone") from error
         reason = f"{type(error).__name__}: {error}".partition("\n")[0]
         raise UnavailableError(f"a worker failed ({reason})") from error
 
@@ -111,24 +113,34 @@ class ClusterPool:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UnavailableError(f"cannot reach the scheduler {address}: {error}") from None
-        self._submitted = 0
+        self._submitted, self._news = 0, threading.Event()
 
     @property
     def size(self) -> int:
-        return int(sum(self._client.nthreads().values()))
+        try:
+            return int(sum(self._client.nthreads().values()))
+        except (OSError, RuntimeError) as error:
+            raise UnavailableError(f"the scheduler is gone: {error}") from None
 
     def submit(self, plan: Plan, unit: Unit) -> Any:
         self._submitted += 1
         arguments = ecfast.__version__, plan, unit
-        return self._client.submit(
+        future = self._client.submit(
             partial(_scan_on_worker, *arguments), pure=False, priority=-self._submitted, retries=2
         )
+        future.add_done_callback(lambda _: self._news.set())
+        return future
 
     def wait(self, running: Collection[Any]) -> None:
-        from distributed import wait
-
-        with suppress(TimeoutError):
-            wait(list(running), _POLL_SECONDS, "FIRST_COMPLETED")
+        self._news.wait(_POLL_SECONDS)
+        self._news.clear()
 
     def close(self) -> None:
-        self._client.close()
+        # Dask logs a traceback as it gives up on a lost scheduler.
+        logger = logging.getLogger("distributed.client")
+        level = logger.level
+        logger.setLevel(logging.CRITICAL)
+        try:
+            self._client.close()
+        finally:
+            logger.setLevel(level)

@@ -29,6 +29,9 @@ class World:
         results = evaluate(formula.trace(**self.k), self.setting, blocks)
         return results[0] if len(results) == 1 else results
 
+    def flat(self, formula, *blocks):
+        return [value for block in self.run(formula, *blocks) for value in block]
+
     def nonzero(self, z):
         """A scale of 0 would satisfy any claim, so it is replaced by one that does not."""
         return self.one if self.setting.is_zero(z) else z

@@ -89,7 +89,10 @@ class ClosedForm:
 
 
 def closed_form(curve: Any, method: str | None = None, **options: Any) -> ClosedForm:
-    """For the formulas of this curve. It leaves out the rounding of n to whole windows."""
+    """For the formulas of this curve. It leaves out the rounding of n to whole windows.
+
+    With a general a, a doubling costs its mean over the runs of the kernel's own `window`.
+    """
     settings = settings_of(curve, method, None, options)
     if settings.window and settings.window % 1:
         raise InvalidValueError("a closed form is for whole windows")

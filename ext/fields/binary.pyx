@@ -52,7 +52,7 @@ cdef class BinaryArithmetic(Arithmetic):
     cdef Multiplication multiplication
     cdef Reduction reduction
     # The degree n, the word size w, the words s of an element, and the modulus's other terms.
-    cdef int n, w, s, term_count
+    cdef int n, w, s, log_w, term_count
     cdef int terms[64 * MAX_WORDS]
     cdef uint64_t word_mask
     # The modulus, and x^(2n) divided by it, each without its term x^n.
@@ -64,7 +64,7 @@ cdef class BinaryArithmetic(Arithmetic):
         if not 2 <= n <= 64 * MAX_WORDS or w not in (8, 16, 32, 64):
             raise ValueError("the degree or the word size is out of range")
         self.n, self.w, self.s, self.word_mask = n, w, (n + w - 1) // w, (1 << <object>w) - 1
-        self.words, self.input_bits = (n + 63) // 64, n
+        self.words, self.input_bits, self.log_w = (n + 63) // 64, n, (<object>w).bit_length() - 1
         self.multiplication = MULTIPLICATION_NAMES[multiplication]
         self.reduction = REDUCTION_NAMES[reduction]
         copy_number(self.tail, modulus ^ 1 << n, self.words)
@@ -215,8 +215,8 @@ cdef class BinaryArithmetic(Arithmetic):
         for i in range(2 * self.s - 1, self.s - 2, -1):
             word = pieces[i] if i >= self.s else self.take_top(pieces)
             for term in range(self.term_count):
-                words = (self.n - self.terms[term]) // self.w
-                bits = (self.n - self.terms[term]) % self.w
+                words = (self.n - self.terms[term]) >> self.log_w
+                bits = (self.n - self.terms[term]) & (self.w - 1)
                 down = up = word
                 self.shift_right(&down, 1, bits)
                 if i >= words:
@@ -232,7 +232,7 @@ cdef class BinaryArithmetic(Arithmetic):
         self.fold(pieces, pieces + self.s + lower, self.s + lower, self.s - lower, 0)
         self.fold(pieces, pieces + self.s, self.s, lower, 0)
         top = self.take_top(pieces)
-        self.fold(pieces, &top, self.s - 1, 1, self.n % self.w)
+        self.fold(pieces, &top, self.s - 1, 1, self.n & (self.w - 1))
 
     cdef void fold(self, Out pieces, In block, int start, int count, int zeros) noexcept nogil:
         """Add a block in at both terms, shifting it once to the nearer and on to the farther.
@@ -241,12 +241,13 @@ cdef class BinaryArithmetic(Arithmetic):
         """
         cdef uint64_t moving[MAX_PIECES]
         cdef int done = 0, distance, bits, clear, target, skip
-        cdef int first = (self.n - self.terms[1]) % self.w < self.n % self.w
+        cdef int within = self.w - 1
+        cdef int first = ((self.n - self.terms[1]) & within) < (self.n & within)
         moving[0] = 0
         memcpy(moving + 1, block, 8 * count)
         for i in range(2):
             distance = self.n - self.terms[first ^ i]
-            bits, target = distance % self.w, start - distance // self.w - 1
+            bits, target = distance & within, start - (distance >> self.log_w) - 1
             clear = max(min(bits, zeros) - done, 0)
             self.shift_right(moving + 1, count, clear)
             self.shift_right(moving, count + 1, bits - done - clear)

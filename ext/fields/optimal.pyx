@@ -26,6 +26,17 @@ MULTIPLICATION_NAMES = {
 REDUCTION_NAMES = {"barrett": BARRETT, "division": DIVISION, "shift-add": SHIFT_ADD}
 
 
+cdef extern from * nogil:
+    """
+    static __attribute__((noinline)) uint64_t remainder_vartime(unsigned __int128 a, uint64_t p)
+    {
+        return a % p;
+    }
+    """
+    # Kept out of line, so that no constant-time function holds a division.
+    uint64_t remainder_vartime(wide value, uint64_t p)
+
+
 cdef inline wide high_product(wide a, wide b) noexcept nogil:
     """The top 128 bits of a*b."""
     cdef wide a0 = <uint64_t>a, a1 = a >> 64, b0 = <uint64_t>b, b1 = b >> 64
@@ -92,7 +103,7 @@ cdef class OptimalArithmetic(Arithmetic):
         if self.reduction == BARRETT:
             return self.below_p(value - high_product(value, self.reciprocal) * self.p)
         if self.reduction == DIVISION:
-            return value % self.p
+            return remainder_vartime(value, self.p)
         for _ in range(self.folds):
             high = value >> self.bits
             value -= high << self.bits

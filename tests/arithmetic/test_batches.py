@@ -7,8 +7,9 @@ import numpy as np
 import oracle
 import psutil
 import pytest
-from specimens import BACKENDS, SAMPLE, curve_with_endomorphism, gls_curve, tiny
+from specimens import BACKENDS, SAMPLE, curve_with_endomorphism, tiny
 
+import curvesearch
 import ecfast
 from ecfast.arithmetic.samples import edge_scalars
 
@@ -63,7 +64,7 @@ def test_the_wheel_has_lanes_and_they_take_small_multiples_of_lambda(name):
         lambda: curve_with_endomorphism("j0", "Weierstrass", 80),
         lambda: curve_with_endomorphism("j1728", "TwistedEdwards", 80),
         lambda: curve_with_endomorphism("cm7", "Montgomery", 80),
-        lambda: gls_curve("j0", 61),
+        lambda: next(curvesearch.find("gls4", bits=87)),
     ],
 )
 def test_lanes_are_compiled_for_a_large_batch(make):

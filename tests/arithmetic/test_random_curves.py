@@ -7,6 +7,7 @@ import oracle
 import pytest
 from specimens import EVERYTHING, prime_below
 
+import curvesearch
 import ecfast
 from ecfast.arithmetic.samples import edge_scalars
 from ecfast.exact.session import sage
@@ -35,8 +36,6 @@ def random_modulus(source, p, degree):
 def random_field(source, kind):
     if kind == "prime":
         return ecfast.field(random_prime(source, EDGES))
-    if kind == "large":
-        return ecfast.field(random_prime(source, [145, 174, 192, 232, 256, 290, 320, 384, 512]))
     if kind == "binary":
         return ecfast.field(
             2, random_modulus(source, 2, source.choice([32, 64, 128]) + source.randint(-1, 1))
@@ -70,6 +69,13 @@ def random_curve(source, field, shape):
         return random_curve(source, field, shape)
 
 
+def large_curve(source, family):
+    """A search, since the order of a random curve of this size is too hard to factor."""
+    p = random_prime(source, [145, 174, 192, 232, 256, 290, 320, 384, 448])
+    c = 2 ** p.bit_length() - p
+    return next(curvesearch.find(family, bits=p.bit_length(), min_c=c, max_c=c + 2**24))
+
+
 CASES = [
     *((kind, shape) for kind in ("prime", "quadratic") for shape in SHAPES),
     *[("large", "j0"), ("large", "j1728"), ("binary", "any"), ("optimal", "any")],
@@ -80,7 +86,10 @@ CASES = [
 @pytest.mark.parametrize(("kind", "shape"), CASES)
 def test_a_random_curve(kind, shape, number):
     source = random.Random(f"{SEED} {kind} {shape} {number}")
-    curve = random_curve(source, random_field(source, kind), shape)
+    if kind == "large":
+        curve = large_curve(source, shape)
+    else:
+        curve = random_curve(source, random_field(source, kind), shape)
     scalars = edge_scalars(curve._description, source)[::3]
     expected = [oracle.product(k, curve.generator) for k in scalars]
     for backend in curve.backends:

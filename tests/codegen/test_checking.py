@@ -22,6 +22,7 @@ NAMES = SAMPLE if EVERYTHING else ["glv174", "Curve25519", "P-256", "jac128gls4"
 def check_edge_values(recipe):
     table, field, source = load_table(recipe), recipe.plan.field, random.Random(0)
     numbers = edge_elements(field, table.input_bits, source)
+    numbers = [field.pack(field.element(n, "edge")) if field.degree > 1 else n for n in numbers]
     for operation, program in recipe.programs.items():
         for _ in range(20):
             inputs = [
@@ -56,7 +57,7 @@ def test_a_value_out_of_range_stops_only_the_checking_build(backend):
 import ecfast
 table = ecfast.curve("P-256").field.kernel({backend!r}, checking={checking})._table
 element = bytes([255, 255, 255, 255]) * (table.block_bytes("field_add")[0] // 4)
-table.call("field_add", element, element)
+table.call("field_sub", element, bytes(len(element)))
 """
         return subprocess.run([sys.executable, "-c", code], check=False).returncode
 

@@ -38,12 +38,13 @@ def test_no_multiplication_exceeds_the_worst_case(name):
 def test_closed_forms(name):
     curve = ecfast.curve(name)
     for method in curve.methods + curve.chain_methods:
-        form = ecfast.cost.closed_form(curve, method)
-        assert form.M.parent() is sage().QQ["n, w, t"].fraction_field()
         default = curve.kernel(method).options.get("window")
         windows = METHODS[method].windows_on(curve._description)
         for window in {default} | {each for each in (4, 5) if each in windows and default > 2}:
             kernel = curve.kernel(method, window=window)
+            has_runs = "double_4" in kernel._recipe.programs
+            form = ecfast.cost.closed_form(curve, method, window=window if has_runs else None)
+            assert form.M.parent() is sage().QQ["n, w, t"].fraction_field()
             n = getattr(kernel, "max_length", curve.order.bit_length())
             at = n, window or 1, row_entries(kernel._settings)
             mean = ecfast.cost.expected(curve, method, window=window)

@@ -136,7 +136,7 @@ def test_a_cluster_that_loses_a_worker(tmp_path):
             stack.callback(process.terminate)
             return process
 
-        dask("scheduler --port 0 --dashboard-address 127.0.0.1:0")
+        scheduler = dask("scheduler --port 0 --dashboard-address 127.0.0.1:0")
         dask("worker --nthreads 1")
         doomed = dask("worker --nthreads 1 --no-nanny")
         client = stack.enter_context(distributed.Client(scheduler_file=str(contact), timeout=120))
@@ -149,3 +149,11 @@ def test_a_cluster_that_loses_a_worker(tmp_path):
         assert outcome(search) == plain(LONG)
         assert done < tried(path)
         assert len(client.nthreads()) == 1
+
+        client.close()
+        path.unlink()
+        search = start_curvesearch(f"{LONG} --scheduler {address} --checkpoint {path}")
+        wait_for(lambda: tried(path) or search.poll() is not None)
+        scheduler.kill()
+        errors = search.communicate(timeout=300)[1]
+        assert (search.returncode, "Traceback" in errors) == (2, False), errors

@@ -76,7 +76,7 @@ def test_export_keeps_an_existing_file(tmp_path):
     [
         LINE,
         f"p,a,b,gx,gy,n,h\n{LINE}\n",
-        f"\ufeffMy curve\r\n\r\n P ; A ; B ; Gx ; Gy ; N ; H \r\n{LINE.upper().replace(',', ' ; ')}\r\n",
+        "\ufeffMy curve\r\n\r\n P; A; B; Gx; Gy; N; H \r\n" + LINE.upper().replace(",", " ; "),
         "\t".join(map(str, NUMBERS)),
         "h,n,gy,gx,b,a,p\n" + ",".join(f'"{number}"' for number in NUMBERS[::-1]),
         "2^256 - 2^224 + 2^192 + 2^96 - 1," + LINE.partition(",")[2],

@@ -101,9 +101,9 @@ def conversions(w):
     p, z, scale = w.point(), w.new(), w.new()
     yield w.run(jacobian.rescale, at(p, z)[:2], scale), at(p, z * scale)[:2]
     yield w.run(jacobian.to_chudnovsky, at(p, z)), chudnovsky(p, z)
-    yield sum(w.run(jacobian.to_affine, at(p, z), scale), []), (*p, 0)
-    yield sum(w.run(jacobian.to_affine_scaled, (*at(p, z * scale)[:2], z), scale), []), (*p, 0)
-    yield sum(w.run(jacobian.to_affine, (1, 1, 0), scale), []), (0, 0, 1)
+    yield w.flat(jacobian.to_affine, at(p, z), scale), (*p, 0)
+    yield w.flat(jacobian.to_affine_scaled, (*at(p, z * scale)[:2], z), scale), (*p, 0)
+    yield w.flat(jacobian.to_affine, (1, 1, 0), scale), (0, 0, 1)
     yield w.run(jacobian.on_curve, p) + w.run(jacobian.on_curve, (p[0], z)), (1, 0)
     for flag in (0, 1):
         yield w.run(blocks.select, flag, at(p, z), at(p, scale)), at(p, z if flag else scale)
@@ -133,9 +133,9 @@ def co_z_links(w):
     new_z = w.nonzero(after[5])
     yield after[:5], (*at(w.sum((1, p), (1, q)), new_z)[:2], *at(q, new_z)[:2], new_z / z)
     yield w.run(coz.chain_next, link[:5]), after[:5]
-    yield sum(w.run(coz.table_last, link[:5]), []), (*link[:2], link[4])
-    yield sum(w.run(coz.table_back, link[:5], scale), []), (*at(p, z * scale)[:2], scale * link[4])
-    yield sum(w.run(coz.table_last_affine, link), []), (*p, link[4] / z)
+    yield w.flat(coz.table_last, link[:5]), (*link[:2], link[4])
+    yield w.flat(coz.table_back, link[:5], scale), (*at(p, z * scale)[:2], scale * link[4])
+    yield w.flat(coz.table_last_affine, link), (*p, link[4] / z)
     yield w.run(coz.table_last_real, link)[0], at(p, z * w.setting.frobenius(z))[:2]
     yield w.run(coz.table_last_chudnovsky, link)[0], chudnovsky(p, z)
     yield w.run(coz.table_back_chudnovsky, link, scale)[0], chudnovsky(p, z)
@@ -171,8 +171,8 @@ def chain_ends(w):
     yield w.run(chains.start, u, v), pair(u, v, w.one)
     got = w.run(chains.start_doubling, u)
     yield got, pair(u, w.sum((2, u)), w.nonzero(got[4]))
-    yield sum(w.run(chains.finish, pair(u, v, z)), []), (*v, 0)
-    yield sum(w.run(chains.finish_x, pair(u, v, z)[:4]), []), (v[0] ** w.k["power"], 0, 0)
+    yield w.flat(chains.finish, pair(u, v, z)), (*v, 0)
+    yield w.flat(chains.finish_x, pair(u, v, z)[:4]), (v[0] ** w.k["power"], 0, 0)
 
 
 def ladder(w, step, recover):
@@ -186,8 +186,8 @@ def ladder(w, step, recover):
         doubled, total = w.sum((2, q if swap else p)), w.sum((1, p), (1, q))
         yield (x0, x1), (doubled[0] * w.nonzero(new_z0), total[0] * w.nonzero(new_z1))
         yield w.run(montgomery.order_rungs, rungs, swap), rungs[2 * swap :] + rungs[: 2 * swap]
-    yield sum(w.run(recover, (*rungs[:2], total[0] * z1, z1), q), []), (*p, 0)
-    yield sum(w.run(recover, (*rungs[:2], z1, 0), p), []), (*w.sum((-1, p)), 0)
+    yield w.flat(recover, (*rungs[:2], total[0] * z1, z1), q), (*p, 0)
+    yield w.flat(recover, (*rungs[:2], z1, 0), p), (*w.sum((-1, p)), 0)
 
 
 @claim("montgom")
@@ -299,7 +299,7 @@ def edwards_points(w):
             picked = run(edwards.lift, run(edwards.negate_if, entry, flag))
             yield is_extended(w, picked, w.sum((sign, q)))
     for formula in (edwards.to_affine, edwards.to_affine_or_infinity):
-        yield sum(w.run(formula, first, z), []), (*p, 0)
+        yield w.flat(formula, first, z), (*p, 0)
     yield w.run(edwards.on_curve, p) + w.run(edwards.on_curve, (p[0], z)), (1, 0)
 
 
@@ -319,10 +319,10 @@ def edwards_links(w):
     after = w.run(tables.chain_next, link)
     yield is_extended(w, after[:4], w.sum((1, p), (1, q)))
     yield w.run(tables.chain_next_affine, link), (*after[:4], *link[4:8], earlier * z)
-    yield sum(w.run(tables.table_back, link, scale), []), (*entry_of(w, p, z), scale)
-    yield sum(w.run(tables.table_last, link), []), (*entry_of(w, p, z), z)
-    yield sum(w.run(tables.table_back_affine, link, 1 / (earlier * z)), []), (*affine, 1 / earlier)
-    yield sum(w.run(tables.table_last_affine, link), []), (*affine, 1 / earlier)
+    yield w.flat(tables.table_back, link, scale), (*entry_of(w, p, z), scale)
+    yield w.flat(tables.table_last, link), (*entry_of(w, p, z), z)
+    yield w.flat(tables.table_back_affine, link, 1 / (earlier * z)), (*affine, 1 / earlier)
+    yield w.flat(tables.table_last_affine, link), (*affine, 1 / earlier)
 
 
 @claim("twisted", minus_one=(0, 1))
@@ -384,7 +384,7 @@ def binary_points(w):
             (w.run(complete, (1, 1, 0), q), q),
         ):
             yield got, weighted(point, w.nonzero(got[2]))
-        yield sum(w.run(finish, first, z), []), (*p, 0)
+        yield w.flat(finish, first, z), (*p, 0)
     yield w.run(binary.negate, p), w.sum((-1, p))
     yield w.run(binary.negate_if, p, 0) + w.run(binary.negate_if, p, 1), (*p, *w.sum((-1, p)))
     yield w.run(binary.on_curve, p) + w.run(binary.on_curve, (p[0], z)), (1, 0)
@@ -393,8 +393,8 @@ def binary_points(w):
     link = (*weighted(p, z), *q, earlier := w.new())
     after = w.run(binary.chain_next, link)
     yield after, (*weighted(total, w.nonzero(after[2])), *q, earlier * z)
-    yield sum(w.run(binary.table_back, link, 1 / (earlier * z)), []), (*p, 1 / earlier)
-    yield sum(w.run(binary.table_last, link), []), (*p, 1 / earlier)
+    yield w.flat(binary.table_back, link, 1 / (earlier * z)), (*p, 1 / earlier)
+    yield w.flat(binary.table_last, link), (*p, 1 / earlier)
 
 
 @claim()

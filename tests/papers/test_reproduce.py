@@ -7,13 +7,13 @@ from commands import ecfast as run
 from ecfast.papers import PAPERS
 from ecfast.papers.rows import UNEXPLAINED, row
 
-# A part of the item or the reason of each known erratum.
+# (printed, computed)
 ERRATA = {
-    "glv174": [],
-    "gls": [],
-    "eac": [],
-    "binary": [],
-    "oef": [],
+    "glv174": [("384", "348"), ("87", "86.0"), ("116", "104.1"), ("4.3", "4.45")],
+    "gls": [("prime", "composite"), ("(p + 1 - t)(p + 1 + t)", "(p - 1)^2 + t^2")],
+    "eac": [("correct", "wrong in Y3"), ("x", "x_cubed"), ("269", "272"), ("F(24)", "F(23)")],
+    "binary": [("12", "25.9"), ("AB", "ABx"), ("correct", "wrong in X3")],
+    "oef": [("717", "667.0"), ("849.7", "846.67"), ("763.7", "759.73"), ("step 2", "step 1")],
 }
 
 

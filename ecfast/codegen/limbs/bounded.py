@@ -107,7 +107,8 @@ class Statements:
     def shifted(self, value: Bounded, count: int) -> Bounded:
         """The value divided by 2^count, rounded down."""
         least, most, text = value.least >> count, value.most >> count, f"{value.text} >> {count}"
-        if value.wide and self.word_bits == 64 and self.fits(least, most, words=1):
+        narrows = value.wide and self.word_bits == 64 and self.fits(least, most, words=1)
+        if narrows and not self.checking:
             # Two single-word shifts: the double-word instruction is slow on AMD processors.
             high = f"(ulimb)({value.text} >> 64) << {64 - count}"
             text = f"((ulimb){value.text} >> {count}) + ({high})"

@@ -27,8 +27,8 @@ class LimbEmitter:
         kind = Fold if self.plan.reduction == "fold" else Montgomery
         return kind(self.plan, Statements(self.plan.word_bits, self.plan.checking))
 
-    def _read(self, arithmetic: Arithmetic, block: int, slot: int) -> Limbs:
-        spans = arithmetic.limb_spans * self.plan.coefficients
+    def _read(self, arithmetic: Arithmetic, block: int, slot: int, coefficients: int) -> Limbs:
+        spans = arithmetic.limb_spans * coefficients
         return [
             arithmetic.code.let(f"((const {self._LIMB} *)b{block})[{index}]", *span)
             for index, span in enumerate(spans, slot * len(spans))
@@ -46,7 +46,7 @@ class LimbEmitter:
 
     def prelude(self) -> str:
         arithmetic = self._start()
-        limbs = arithmetic.canonical(self._read(arithmetic, 1, 0)[: self.plan.limbs])
+        limbs = arithmetic.canonical(self._read(arithmetic, 1, 0, coefficients=1))
         words: list[list[str]] = [[] for _ in range(self.plan.prime.words)]
         parts: list[list[str]] = [[] for _ in limbs]
         for limb, word, offset in self._overlaps():
@@ -84,7 +84,7 @@ class LimbEmitter:
                 if blocks[block].is_flag:
                     values[value] = [code.let(f"*(const {self._FLAG} *)b{block}", 0, 1)]
                 else:
-                    values[value] = self._read(arithmetic, block, slot)
+                    values[value] = self._read(arithmetic, block, slot, self.plan.coefficients)
             values[step.result] = _run(arithmetic, step, [values[v] for v in step.operands])
             for value, block, slot in writes:
                 kind = self._FLAG if blocks[block].is_flag else self._LIMB

@@ -6,7 +6,7 @@ __extension__ typedef unsigned __int128 carryless_wide;
 
 /* Integer products of every fifth bit: at most 13 terms meet in one place, so their carries stay
  * within the gap of four bits, and the lowest bit of each sum is the one wanted. */
-static inline carryless_wide carryless_product(uint64_t a, uint64_t b)
+static inline __attribute__((unused)) carryless_wide carryless_product(uint64_t a, uint64_t b)
 {
     const uint64_t fifths = 0x1084210842108421u;
     const carryless_wide wide_fifths = (carryless_wide)(fifths << 1) << 64 | fifths;

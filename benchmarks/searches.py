@@ -1,0 +1,69 @@
+"""Times searches against plain PARI loops over the same range, with start-up left out."""
+
+import time
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+from rows import Row, show
+
+import curvesearch
+from ecfast.exact.session import sage
+
+ROUNDS, MAX_C, COEFFICIENTS = 3, 60000, 100
+# Both loops prove their winners prime, as a search does.
+ELLCARD = """(bits, most) -> my(hits = 0);
+forprime(p = 2^bits - most, 2^bits, if(p % 3 == 1,
+    my(g = 2); while(issquare(Mod(g, p)) || ispower(Mod(g, p), 3), g++);
+    for(i = 0, 5, my(n = ellcard(ellinit([0, g^i], p)));
+        if(ispseudoprime(n) && isprime(p) && isprime(n), hits++)))); hits"""
+ELLSEA = """(p, most) -> my(hits = 0);
+for(b = -most, most, if(b && abs(b) != 2, my(n = ellsea(ellinit([-3, b], p), 1));
+    if(ispseudoprime(n) && isprime(p) && isprime(n), hits++))); hits"""
+
+ROWS: list[Row] = [
+    ("j0, 256 bits", "PARI ellcard", 1 / 3),
+    ("weierstrass, 160 bits", "PARI ellsea", 1),
+    ("j0 on two workers", "j0 on one", 1 / 1.7),
+]
+
+
+def timed(call: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.perf_counter()
+    result = call()
+    return time.perf_counter() - start, result
+
+
+def searching(family: str, **options: Any) -> tuple[float, int]:
+    return timed(lambda: len(list(curvesearch.find(family, **options))))
+
+
+def on_workers(jobs: int) -> tuple[float, int]:
+    """From the first hit on, by when the workers have started."""
+    search = curvesearch.find("j0", bits=256, max_c=4_000_000, jobs=jobs)
+    list(islice(search, 20))
+    return timed(lambda: len(list(search)))
+
+
+def main() -> None:
+    ellcard, ellsea = (sage().pari(code.replace("\n", " ")) for code in (ELLCARD, ELLSEA))
+    p = 2**160 - 47
+    work: dict[str, Callable[[], tuple[float, int]]] = {
+        "j0, 256 bits": lambda: searching("j0", bits=256, max_c=MAX_C),
+        "PARI ellcard": lambda: timed(lambda: ellcard(256, MAX_C)),
+        "weierstrass, 160 bits": lambda: searching(
+            "weierstrass", field=p, max_coefficient=COEFFICIENTS
+        ),
+        "PARI ellsea": lambda: timed(lambda: ellsea(p, COEFFICIENTS)),
+        "j0 on one": lambda: on_workers(1),
+        "j0 on two workers": lambda: on_workers(2),
+    }
+    rounds = [{name: each() for name, each in work.items()} for _ in range(ROUNDS)]
+    for ours, theirs, _ in ROWS:
+        if rounds[0][ours][1] != rounds[0][theirs][1]:
+            raise SystemExit(f"{ours} and {theirs} found different numbers of curves: {rounds[0]}")
+    show(ROWS, {name: min(each[name][0] for each in rounds) for name in work}, "s")
+
+
+if __name__ == "__main__":
+    main()
