@@ -18,7 +18,9 @@ subdir('ext')
 
 # The catalogue's kernels. -I -S keeps an installed ecfast out of the generator's way.
 generator = [py, '-I', '-S', '-B', files('tools/generate_kernel.py')]
-fs.read('ecfast/catalogue/curves.json')  # a change to it configures the build again
+# A change to either file configures the build again.
+fs.read('ecfast/catalogue/curves.json')
+fs.read('ecfast/codegen/plan.py')
 kernel_flags = run_command(generator, 'flags', check: true).stdout().split()
 backends = host_machine.cpu_family() == 'x86_64' ? ['x86_64', 'portable'] : ['portable']
 in_lanes = run_command(generator, 'lanes', check: true).stdout().split()

@@ -10,7 +10,7 @@ from rows import Row, show
 import curvesearch
 from ecfast.exact.session import sage
 
-ROUNDS, MAX_C, COEFFICIENTS = 3, 60000, 100
+ROUNDS, MAX_C, COEFFICIENTS = 3, 20000, 100
 # Both loops prove their winners prime, as a search does.
 ELLCARD = """(bits, most) -> my(hits = 0);
 forprime(p = 2^bits - most, 2^bits, if(p % 3 == 1,
@@ -40,7 +40,7 @@ def searching(family: str, **options: Any) -> tuple[float, int]:
 
 def on_workers(jobs: int) -> tuple[float, int]:
     """From the first hit on, by when the workers have started."""
-    search = curvesearch.find("j0", bits=256, max_c=4_000_000, jobs=jobs)
+    search = curvesearch.find("j0", bits=256, max_c=1_200_000, jobs=jobs)
     list(islice(search, 20))
     return timed(lambda: len(list(search)))
 

@@ -135,7 +135,7 @@ def ours() -> dict[str, Work]:
         work[f"{name}, batch"] = batch(name, 1)
     work["secp256k1, batch on two threads"] = batch("secp256k1", 2)
     work["secp256k1, packed batch"] = batch("secp256k1", 1, packed=True)
-    # The whole multiplication on a curve of seven points bounds the cost of the call.
+    # A whole multiplication on a curve of seven points, which bounds the cost of the call.
     work["the call from Python"] = default_product(ecfast.curve(p=7, a=0, b=5))
     for name in ("secp256k1", "ted256glv"):
         work[f"{name}, freshly decoded point"] = decoded_product(ecfast.curve(name))

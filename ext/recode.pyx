@@ -1,7 +1,7 @@
 """Recodings of a scalar's parts into digits, least significant first."""
 
 from ecfast._ext.table cimport mask_of
-from ecfast._ext.words cimport bits_at
+from ecfast._ext.words cimport bits_at, wide
 
 
 cdef void regular(Digits out, const uint64_t *part, int window, int windows) noexcept nogil:
@@ -31,6 +31,9 @@ cdef void sign_aligned(
     """
     cdef uint64_t carry = 0, total, negative = 0, index, signs
     cdef int column = 0, last = window * windows - 1
+    if window == 1:
+        single_columns(out, first, second, negate, windows, place)
+        return
     for i in range(windows):
         index = signs = 0
         for j in range(window):
@@ -43,6 +46,29 @@ cdef void sign_aligned(
         index |= ~(signs ^ mask_of(negative)) & <uint64_t>0xaaaaaaaa
         out.index[i * out.stride] |= (index & ((<uint64_t>1 << (2 * window - 1)) - 1)) << place
         out.negative[i * out.stride] = negative ^ negate
+
+
+cdef inline void single_columns(
+    Digits out, const uint64_t *first, const uint64_t *second, uint64_t negate,
+    int columns, int place,
+) noexcept nogil:
+    """A word at a time: with N the columns of sign -1, the row is (second + N) xor N."""
+    cdef wide total = 0
+    cdef uint64_t negatives, row
+    cdef int start = 0, at
+    while start < columns:
+        negatives = ~(first[start >> 6] >> 1)
+        if start + 64 < columns:
+            negatives ^= first[(start >> 6) + 1] << 63
+        else:
+            negatives &= (<uint64_t>1 << (columns - 1 - start)) - 1
+        total = (total >> 64) + second[start >> 6] + negatives
+        row = <uint64_t>total ^ negatives
+        for at in range(start, min(start + 64, columns)):
+            out.index[at * out.stride] |= (row & 1) << place
+            out.negative[at * out.stride] = (negatives & 1) ^ negate
+            row, negatives = row >> 1, negatives >> 1
+        start += 64
 
 
 cdef void binary_vartime(int16_t *out, const uint64_t *part, int length) noexcept nogil:

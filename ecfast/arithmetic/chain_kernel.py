@@ -18,6 +18,9 @@ from ecfast.exact.curves import multiple
 if TYPE_CHECKING:
     from ecfast.arithmetic.curve import Curve
 
+# Looking up a member of an enumeration is slow enough to measure.
+_CURVE = Domain.CURVE
+
 
 class ChainKernel(Kernel):
     _runs_batches = False
@@ -28,6 +31,7 @@ class ChainKernel(Kernel):
         super().__init__(curve, settings, recipe, table)
         assert settings.start
         self._start, self._allows_collisions = settings.start, collisions
+        self._drops_z = self.method == "eac-x"
 
     @property
     def options(self) -> dict[str, Any]:
@@ -53,17 +57,18 @@ class ChainKernel(Kernel):
                 f"this start on {self._curve.name}: distinct chains could give the same point; "
                 "pass allow_collisions=True to run it anyway"
             )
-        self._curve._require_own(point)
-        if start.kind == "endomorphism":
-            self._require_member(point)
+        if type(point) is not Point or point.curve is not self._curve or not point._membership:
+            self._curve._require_own(point)
+            if start.kind == "endomorphism":
+                self._require_member(point)
         words = None if point._at_infinity else point._words
         if start.kind == "pair":
             words = _precomputed(point, start.multiples)
         if words:
-            words, failed = self._ladder(Domain.CURVE).run(chain.encode(), words)
+            words, failed = self._ladder(_CURVE).run(chain.encode(), words)
             if not failed:
                 result = Point._make(self._curve, words, False, point._membership or None)
-                return self._power(result.x) if self.method == "eac-x" else result
+                return self._power(result.x) if self._drops_z else result
         # Within the bound, a step fails only on a point of small order.
         return self._reported(chi(chain, start.multiples) * point)
 
@@ -72,12 +77,12 @@ class ChainKernel(Kernel):
         return recoverable_power(self._settings.curve.equation.model)
 
     def _reported(self, point: Point) -> Point | XPower:
-        if self.method != "eac-x":
+        if not self._drops_z:
             return point
         return self._power(pow(point.x, self._power.power, self._curve.field.p))
 
     def _agrees(self, argument: Any, point: Point, expected: Point) -> bool:
-        if self.method == "eac-x" and expected.is_identity:
+        if self._drops_z and expected.is_identity:
             try:
                 self.mul(argument, point)
             except InvalidValueError:

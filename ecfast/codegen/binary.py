@@ -39,8 +39,9 @@ static inline pair word_square(uint64_t a)
     return (bits | bits << 1) & 0x5555555555555555;
 }
 """
-# Without PCLMULQDQ, a product by a constant word with at most this many bits is made of shifts.
-_SPARSE_BITS = 8
+# A product by a constant word of at most so many bits is made of shifts: by whether there is
+# PCLMULQDQ, which is the bottleneck where there is.
+_SPARSE_BITS = {False: 8, True: 2}
 
 # Pairs of words, low first. A word that is left over at the top is zero.
 Pairs = Sequence[str]
@@ -80,11 +81,42 @@ class _Code:
         return [(pairs[at // 2], at % 2) for at in range(start, start + self.size)]
 
     def multiply(self, terms: Terms, first: Sequence[Word], second: Sequence[Word]) -> Terms:
-        for i, a in enumerate(first):
-            for j, b in enumerate(second):
-                if b and (first is not second or i == j):
+        for j, b in enumerate(second):
+            is_sparse = isinstance(b, int) and b.bit_count() <= _SPARSE_BITS[self.pclmul]
+            for i, a in enumerate(first):
+                assert isinstance(a, tuple)
+                is_paired = (a[0], 1 - a[1]) in first
+                if isinstance(b, int) and is_sparse and (is_paired or not self.pclmul or not b):
+                    if not (is_paired and a[1]):
+                        pair = a[0] if is_paired else self.let(f"{{{a[0]}[{a[1]}], 0}}")
+                        self._shift(terms, pair, exponents(b), i + j)
+                elif first is not second or i == j:
                     terms[i + j].append(self._word_product(a, b))
         return terms
+
+    def _shift(self, terms: Terms, pair: str, shifts: Sequence[int], at: int) -> None:
+        """Both words at once. What leaves a word's top lands one word higher."""
+        for place, parts in (
+            (at, [f"{pair} << {shift}" for shift in shifts]),
+            (at + 1, [f"{pair} >> {64 - shift}" for shift in shifts if shift]),
+        ):
+            if parts:
+                terms[place].append(self.xor(parts))
+
+    def karatsuba(self, terms: Terms, first: Sequence[Word], second: Sequence[Word]) -> None:
+        """n(n + 1)/2 word products: (ai + aj)(bi + bj) less ai bi and aj bj."""
+        for i, pair in enumerate(zip(first, second, strict=True)):
+            diagonal = self._word_product(*pair)
+            for j in range(len(first)):
+                terms[i + j].append(diagonal)
+                if j < i:
+                    sums = (self._word_sum(words[i], words[j]) for words in (first, second))
+                    terms[i + j].append(self._word_product(*sums))
+
+    def _word_sum(self, a: Word, b: Word) -> Word:
+        assert isinstance(a, tuple) and isinstance(b, tuple)
+        other = b[0] if a[1] == b[1] else f"(pair){{{b[0]}[1], {b[0]}[0]}}"
+        return self.let(f"{a[0]} ^ {other}"), a[1]
 
     def _word_product(self, a: Word, b: Word) -> str:
         assert isinstance(a, tuple)
@@ -92,11 +124,6 @@ class _Code:
         if a == b and not self.pclmul:
             return self.let(f"word_square({word})")
         if isinstance(b, int):
-            if b == 1 or (b.bit_count() <= _SPARSE_BITS and not self.pclmul):
-                shifts = exponents(b)
-                low = " ^ ".join(f"{word} << {shift}" for shift in shifts)
-                high = " ^ ".join(f"{word} >> {64 - shift}" for shift in shifts if shift)
-                return self.let(f"{{{low}, {high or 0}}}")
             b = self.let(f"{{{b:#x}u, 0}}"), 0
         return self.let(f"PRODUCT({a[0]}, {a[1]}, {b[0]}, {b[1]})")
 
@@ -136,8 +163,9 @@ class _Code:
         terms: Terms = defaultdict(list)
         words = [self.words(operand) for operand in operands]
         for term in total.products:
+            first, second = (words[factor] for factor in term.factors)
             if term.coefficient % 2:
-                self.multiply(terms, *(words[factor] for factor in term.factors))
+                (self.multiply if first is second else self.karatsuba)(terms, first, second)
         addends = [operands[term.factors[0]] for term in total.linear if term.coefficient % 2]
         return [self.xor(each) for each in zip(self.reduce(terms), *addends, strict=True)]
 

@@ -30,15 +30,18 @@ def plan_choices(field: FiniteField, backend: str, asked: Mapping[str, int | str
     if isinstance(field, BinaryField):
         return _binary(field, generic, asked.get("word_bits", 64))
     if isinstance(field, ExtensionField):
-        return choices | _extension(field, generic)
+        return choices | _extension(field, backend)
     scannings = ("product-scanning",) * (backend in ("portable", "radix29")) + ("operand-scanning",)
     inversions = ("safegcd", "binary-euclid") if generic else ("safegcd",)
     return choices | {"multiplication": scannings, "inversion": inversions}
 
 
-def _extension(field: ExtensionField, generic: bool) -> Choices:
+def _extension(field: ExtensionField, backend: str) -> Choices:
     quadratic = ("karatsuba",) * (field.degree == 2)
-    if not generic:
+    if backend == "x86_64" and field.prime.words <= 2:
+        # On two words, a fourth product takes fewer instructions than Karatsuba's sums.
+        return {"multiplication": ("column-major", *quadratic), "inversion": _BAILEY_PAAR}
+    if backend != "generic":
         return {"multiplication": (*quadratic, "column-major"), "inversion": _BAILEY_PAAR}
     if not field.is_optimal:
         return {"multiplication": quadratic, "inversion": _BAILEY_PAAR}

@@ -5,6 +5,7 @@ from ecfast.codegen.plan import Plan
 from ecfast.model.field import Value
 from ecfast.program.instructions import Block, Op, Program
 from ecfast.program.merging import Action, Frobenius, Scale, Schedule, Step, schedule
+from ecfast.program.ordering import overlapped
 
 _ACTIONS = {
     Op.IS_ZERO: "flag = (a == 0)",
@@ -13,6 +14,8 @@ _ACTIONS = {
 }
 # Past this many limbs, compiling each merged product costs more than its saved reduction repays.
 _MERGE_LIMBS = 12
+# Others measure as fast in the order in which they are written, unless their products are long.
+_REORDERED, _LONG_LIMBS = ("double_then_add", "ladder_step"), 6
 
 
 def operation_head(name: str) -> str:
@@ -30,6 +33,9 @@ class Functions:
     def operation(self, name: str, program: Program, *, hot: bool) -> str:
         merge = hot and (self.plan.element_limbs <= _MERGE_LIMBS or self.plan.lanes > 1)
         steps = schedule(program, self.plan.max_weight, merge=merge)
+        is_long = self.plan.element_limbs >= _LONG_LIMBS and self.plan.lanes == 1
+        if name in _REORDERED or (hot and is_long):
+            steps = overlapped(steps)
         inline = hot and self.plan.inline and all(s.action is not Op.INV for s in steps.steps)
         body = self.emitter.body(steps) if inline else self._calls(steps)
         return f"/* {program.counts} */\n" + c_function(operation_head(name), body)
@@ -66,6 +72,7 @@ class Functions:
             return f"(limb *)b{block} + {slot} * LIMBS" if slot else f"b{block}"
 
         lines = [self._constant(f"v{value}", number) for value, number in steps.constants]
+        aligned = " __attribute__((aligned(32)))" * (self.plan.lanes > 1)
         names = {value: f"v{value}" for value, _ in steps.constants}
         names |= {value: address(block, slot) for value, block, slot in input_places(steps)}
         for step, writes in steps_with_writes(steps):
@@ -75,7 +82,9 @@ class Functions:
             else:
                 name = names[step.result] = f"v{step.result}"
                 flag = _gives_flag(step.action)
-                lines.append(f"uint64_t {name}[LANES];" if flag else f"limb {name}[LIMBS];")
+                lines.append(
+                    f"uint64_t {name}[LANES];" if flag else f"limb {name}[LIMBS]{aligned};"
+                )
             arguments = ", ".join(names[value] for value in (step.result, *step.operands))
             lines.append(f"{self._function(step.action, len(step.operands))}({arguments});")
             for value, block, slot in (place for place in writes if place is not direct):

@@ -16,9 +16,9 @@ _WIDEST_RADIX = {"x86_64": 58, "portable": 58, "radix29": 29}
 _HEADROOM, _EXTENSION_HEADROOM = 5, 12
 # Past this many limbs, an inlined formula outgrows the processor's cache of decoded
 # instructions (x86_64) or takes seconds to compile.
-_INLINE_LIMBS = {"x86_64": 6, "portable": 5, "radix29": 0, "generic": 0}
+_INLINE_LIMBS = {"x86_64": 7, "portable": 5, "radix29": 0, "generic": 0}
 # Past this, the vector code is slower than mulx.
-_LANE_LIMBS = 19
+_LANE_LIMBS = 14
 _VARIABLE_TIME = {"binary-euclid", "im", "division", "comb", "shift-and-add", "byte-table"}
 
 

@@ -11,6 +11,7 @@ from ecfast.codegen.binary import BinaryEmitter
 from ecfast.codegen.conversions import conversions
 from ecfast.codegen.emitter import Emitter, c_function
 from ecfast.codegen.functions import Functions, operation_head
+from ecfast.codegen.limbs.convolution import ConvolutionEmitter, has_vectors
 from ecfast.codegen.limbs.emitter import LimbEmitter
 from ecfast.codegen.limbs.lanes import LaneEmitter
 from ecfast.codegen.plan import Plan
@@ -23,10 +24,12 @@ from ecfast.program.instructions import Program
 COMPILER_FLAGS = ("-O2", "-std=gnu99", "-fno-strict-aliasing", "-fno-tree-vectorize")
 # Lanes run the constant-time ladders of scalars, and nothing else.
 _ONE_LANE_ONLY = re.compile("eac|mixed|on_curve|is_degenerate|field_(?!mul$|inv$|is_zero$)")
+# Moving each product down to its use would keep them all alive at once, on the stack.
 _AVX2 = """#ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
 #else
 #pragma GCC target("avx2")
+#pragma GCC optimize("no-tree-ter")
 #endif"""
 _AVX2_END = "#ifdef __clang__\n#pragma clang attribute pop\n#endif"
 # A column adds its carry last, for a short dependency chain; reordering it costs gcc a third.
@@ -82,11 +85,12 @@ def operations_of(
         operations.append((_lookup if plan.lanes == 1 else _lane_lookup)(plan, entry))
         sizes["lookup"] = [entry, entry, flag, 8]
     code = [emitter.prelude(), *functions.definitions, *operations]
+    is_vector_code = plan.backend == "x86_64" and (plan.radix < 64 or plan.field.is_binary)
     parts = [
         _heading(plan),
         runtime("table.h"),
         runtime("carryless.h" if plan.field.is_binary else "safegcd.h"),
-        *(code if plan.lanes == 1 else [_AVX2, *code, _AVX2_END]),
+        *([_AVX2, *code, _AVX2_END] if is_vector_code else code),
     ]
     return "\n".join(parts), sizes, emitter.input_bits
 
@@ -96,6 +100,8 @@ def _emitter(plan: Plan) -> Emitter:
         return BinaryEmitter(plan)
     if plan.lanes > 1:
         return LaneEmitter(plan)
+    if has_vectors(plan):
+        return ConvolutionEmitter(plan)
     return X86Emitter(plan) if plan.radix == 64 else LimbEmitter(plan)
 
 
@@ -155,7 +161,7 @@ def _lane_lookup(plan: Plan, entry: int) -> str:
             f"const lanes *entry = b1, *end = entry + {count} * *(const uint64_t *)b3;",
             f"for (; entry < end; entry += {count}, number += 1) {{",
             "    const lanes mask = number == wanted;",
-            *(f"    at{i} |= mask & entry[{i}];" for i in run),
+            *(f"    at{i} = BLEND(at{i}, entry[{i}], mask);" for i in run),
             "}",
             *(f"((lanes *)b0)[{i}] = at{i};" for i in run),
             "}",

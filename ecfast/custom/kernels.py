@@ -138,12 +138,11 @@ def _replacements(
     def traced(function: Callable[..., Any], *kinds: type) -> Program:
         return Formula(function, "", "", "", kinds).trace()
 
-    unmerged: dict[str, Program | None] = {"double_add": None, "double_4": None}
+    unmerged: dict[str, Program | None] = dict.fromkeys(("double_add", "double_then_add"))
     if statement.operation == "addition":
         program = traced(add, kind, edwards.AffineEntry if is_edwards else Affine)
-        return {"double_add": None, "add": program, "add_complete": program}
-    twice = traced(lambda p: run(run(p)), kind) if points.family == "jacobian" else None
-    return unmerged | {"double": traced(run, kind), "double_2": twice}
+        return unmerged | {"add": program, "add_complete": program}
+    return unmerged | {"double": traced(run, kind), "double_2": None, "double_4": None}
 
 
 def with_formula(

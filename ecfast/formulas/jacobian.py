@@ -110,6 +110,12 @@ def double_add(p: Jacobian, q: Affine, *, trade: int) -> Jacobian:
     return Jacobian(x, rise * (base - x) - first.y * run3, z)
 
 
+@formula(source=_GUIDE, assumes=double_a0.assumes, fails="2P = Q or 2P the identity; z = 0")
+def double_then_add(p: Jacobian, q: Affine, *, trade: int) -> Jacobian:
+    """11M + 7S. In one program, the addition can begin before the doubling ends."""
+    return add(double_a0(p, trade=trade), q, trade=trade)
+
+
 @formula(source="the chord and tangent rules, with the slope chosen by a mask")
 def add_complete(p: Jacobian, q: Affine, *, a: Value) -> Jacobian:
     """9M + 4S where a = 0."""

@@ -17,7 +17,7 @@ HOT = frozenset(
     {"double", "double_2", "double_4", "add", "double_add", "negate_if", "ladder_step"}
     | {"eac_step", "eac_step_x", "eac_zaddb_big", "eac_zaddb_small", "chain_next", "table_back"}
     | {f"field_{name}" for name in ("sub_double", "sub_sum", "triple", "triple_half", "mul_sub")}
-    | {"mixed_double", "mixed_double_last", "mixed_add", "trial"}
+    | {"mixed_double", "mixed_double_last", "mixed_add", "double_then_add", "trial"}
     | {f"field_probe_{name}" for name in ("mul", "sqr", "mul_sub")}
 )
 

@@ -193,9 +193,9 @@ def timings() -> Iterator[Row]:
     kernel = loading.curve("jac256189").kernel()
     plain = with_operation(kernel, "plain", kernel._recipe.programs["double"])
     here = microseconds(
-        {"plain": operation_loop(plain, "plain"), "merged": operation_loop(kernel, "double_2")}
+        {"plain": operation_loop(plain, "plain"), "merged": operation_loop(kernel, "double")}
     )
     yield hardware("plain doubling on a Core 2 Duo", "1115 cycles", f"{1e3 * here['plain']:.1f} ns")
     yield hardware(
-        "merged doubling on a Core 2 Duo", "979 cycles", f"{500 * here['merged']:.1f} ns"
+        "merged doubling on a Core 2 Duo", "979 cycles", f"{1e3 * here['merged']:.1f} ns"
     )

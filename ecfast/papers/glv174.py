@@ -47,7 +47,7 @@ def figures() -> Iterator[Row]:
         yield row(f"{method}: M for each bit", m, counts.M / 174, within=0.03, erratum=slip)
         yield row(f"{method}: S for each bit", s, counts.S / 174, within=0.03)
         calls = mean_workload(loading.curve("glv174").kernel(method)._settings).phases["main loop"]
-        doublings = calls["double"] + 2 * calls.get("double_2", 0)
+        doublings = calls["double"]
         yield row(f"{method}: additions a doubling", density, calls["add"] / doublings, within=0.03)
 
     t60, nokia = (cost.platform(name).weights(loading.curve("glv174")) for name in _DEVICES[::3])

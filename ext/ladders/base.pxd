@@ -7,7 +7,7 @@ cdef struct Operations:
     Operation load, store, enter, leave, to_affine
     Operation field_mul, field_inv, field_is_zero, one
     Operation lift, identity, is_degenerate, select
-    Operation double_1, double_2, double_4, add, add_complete, double_add
+    Operation double_1, double_2, double_4, add, add_complete, double_add, double_then_add
     Operation lookup, negate, negate_if, endomorphism, map_entry, map_entry_second
     Operation table_single, table_pair, chain_start, chain_next, table_last, table_back
     Operation to_entry, times_z, normalise, rescale, begin_loop

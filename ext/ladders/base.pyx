@@ -199,6 +199,7 @@ cdef int bind_operations(Operations *ops, Table table) except -1:
     ops.add = table.find("add")
     ops.add_complete = table.find("add_complete")
     ops.double_add = table.find("double_add")
+    ops.double_then_add = table.find("double_then_add")
     ops.lookup = table.find("lookup")
     ops.negate = table.find("negate")
     ops.negate_if = table.find("negate_if")

@@ -46,6 +46,8 @@ cdef char *add_windows(Work *work, const Rows *rows, int complete_windows) noexc
         elif ops.double_add.function and rows.window > 1 and i >= complete_windows:
             double_times(ops, total, rows.window - 1)
             call3(&ops.double_add, total, total, picked)
+        elif ops.double_then_add.function and rows.window == 1 and i >= complete_windows:
+            call3(&ops.double_then_add, total, total, picked)
         else:
             double_times(ops, total, rows.window)
             added = 0

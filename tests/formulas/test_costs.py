@@ -9,7 +9,7 @@ from ecfast.formulas.sets.choice import point_formulas
     ("name", "options", "operation", "cost"),
     [
         ("glv174", {}, "double", (3, 4, 0)),
-        ("glv174", {}, "double_2", (6, 8, 0)),
+        ("jac128gls4", {}, "double_then_add", (11, 7, 0)),
         ("glv174", {}, "add", (8, 3, 0)),
         ("glv174", {"formulas": "squarings"}, "double", (2, 5, 0)),
         ("glv174", {"formulas": "squarings"}, "add", (7, 4, 0)),

@@ -91,6 +91,8 @@ def additions(w):
     yield is_jacobian(w, run(jacobian.add_complete, w.run(jacobian.identity, z), entry), q)
     yield run(jacobian.add_complete, at(q, w.new()), run(jacobian.negate, entry))[2:], [0]
     yield is_jacobian(w, run(jacobian.double_add, first, entry), w.sum((1, total), (1, p)))
+    twice = w.run(jacobian.double_a0, first)
+    yield run(jacobian.double_then_add, first, entry), run(jacobian.add, twice, entry)
     for flag, sign in ((0, 1), (1, -1)):
         picked = run(jacobian.lift, run(jacobian.negate_if, entry, flag))
         yield is_jacobian(w, picked, w.sum((sign, q)))

@@ -150,20 +150,27 @@ class Fold(Arithmetic):
         for i, limb in enumerate(high):
             columns.add_digits(limb, self.overflow, i)
 
+    def _is_settled(self, columns: Columns, i: int) -> bool:
+        least, most = columns.range(i)
+        return self.limb_spans[i].least <= least and most <= self.limb_spans[i].most
+
     def _settle(self, columns: Columns) -> Limbs:
         """Fold and carry until the ranges show that every limb is within its span."""
         n = self.plan.limbs
+        slack = self.limb_spans[0].most - (1 << self.plan.radix)
         for _ in range(_MAX_PASSES):
-            if len(columns.terms) > n:
-                self._fold_high(columns)
+            self._fold_high(columns)
+            # One column left over waits for the carries, and is folded with them.
+            if len(columns.terms) > n + 1:
                 continue
-            limbs = []
-            for i, span in enumerate(self.limb_spans):
-                limb = columns.gather(i)
-                within = span.least <= limb.least and limb.most <= span.most
-                limbs.append(limb if within else columns.carry(i))
-            if len(columns.terms) <= n:
-                return limbs
+            # Where every carry fits the slack, none waits for the one below it.
+            largest = max(abs(end) for i in range(n) for end in columns.range(i))
+            is_light = largest >> self.plan.radix < slack // 2
+            for i in reversed(range(n)) if is_light else range(n):
+                if not self._is_settled(columns, i):
+                    columns.carry(i)
+            if len(columns.terms) <= n and all(self._is_settled(columns, i) for i in range(n)):
+                return [columns.gather(i) for i in range(n)]
         raise OverflowError("folding does not converge")
 
 

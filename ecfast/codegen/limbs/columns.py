@@ -68,6 +68,10 @@ class Columns:
         """Leave one limb of `radix` bits in a column, and move the rest up."""
         return self._replace(column, self._split(column, self.gather(column)))
 
+    def range(self, column: int) -> tuple[int, int]:
+        terms = self.terms[column] if column < len(self.terms) else ()
+        return sum(term.least for term in terms), sum(term.most for term in terms)
+
     def carried(self, start: int, stop: int) -> list[Bounded]:
         """The columns from `start` on as single words: all that there are, and up to `stop`."""
         limbs: list[Bounded] = []

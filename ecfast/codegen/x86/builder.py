@@ -91,9 +91,11 @@ class Builder:
         self._emit("negq {}", (Use.UPDATE, target))
         return target
 
-    def if_carry(self, source: Source) -> Word:
-        """The source if the carry flag is set, and otherwise 0."""
-        return self.apply("cmovc", self.copy(0), source)
+    def carry_mask(self) -> Word:
+        """All ones if the carry flag is set, and otherwise 0."""
+        target = Word()
+        self._emit("sbbq {0}, {0}", (Use.WRITE, target))
+        return target
 
     def clear_flags(self) -> None:
         """Also cuts the dependence of the next carry chains on the last."""

@@ -33,6 +33,11 @@ class Fold:
         """The whole sum gathers in n + 1 words, and the last is folded in once."""
         alone = len(total.terms) == 1 and total.terms[0].coefficient == 1 and not total.halvings
         crowded = (self.plan.overflow + 1) * (total.weight + 1) >= 1 << 63
+        if not (total.products or total.halvings) and total.weight == 2:
+            terms = sorted(total.terms, key=lambda term: -term.coefficient)
+            if terms[0].coefficient > 0:
+                first, second = (operands[term.factors[0]] for term in (terms[0], terms[-1]))
+                return self._sum_of_two(first, second, terms[-1].coefficient < 0)
         parts: list[tuple[int, _Excess]] = []
         products = [
             (term.coefficient, [operands[i] for i in term.factors]) for term in total.products
@@ -57,6 +62,20 @@ class Fold:
             integers.halve(self.asm, words, self.modulus)
             result = _Excess(words, result.least >> 1, (result.most + 1) >> 1)
         return self._reduce(result)
+
+    def _overflow_if_carry(self) -> Word:
+        return self.asm.apply("and", self.asm.carry_mask(), self.plan.overflow)
+
+    def _sum_of_two(self, first: Number, second: Number, subtracts: bool) -> list[Word]:
+        """As `_reduce` would do it, with the excess left in the carry flag."""
+        asm, words = self.asm, self.asm.copies(first)
+        apply = asm.subtract if subtracts else asm.add
+        apply(words, second)
+        apply(words, [self._overflow_if_carry()])
+        apply(words[: 1 + (self.plan.overflow >> 63)], [self._overflow_if_carry()])
+        if self.plan.checking:
+            asm.require("nc")
+        return words
 
     def _lazy_sum(self, products: list[tuple[int, list[Number]]]) -> _Excess:
         """At double length, and folded once. A carry out, 2^(128n), is C in the top word."""
@@ -128,10 +147,10 @@ class Fold:
             asm.require("nc")
         if (value.least, value.most) == (-1, 0):
             asm.subtract(words, [asm.apply("and", top, overflow)])
-            asm.subtract(words[:width], [asm.if_carry(overflow)])
+            asm.subtract(words[:width], [self._overflow_if_carry()])
         elif value.least == 0:
             asm.add(words, self._times_overflow(top, value.most, width))
-            asm.add(words[:width], [asm.if_carry(overflow)])
+            asm.add(words[:width], [self._overflow_if_carry()])
         else:
             sign = asm.derive("sar", top, 63)
             product = self._times_overflow(top, reach, width)

@@ -12,7 +12,7 @@ def scaled(asm: Builder, multiplier: Source, number: Number) -> list[Word]:
     asm.set_multiplier(multiplier)
     result = list(asm.mulx(number[0]))
     for position, word in enumerate(number[1:]):
-        low, high = asm.mulx(word)
+        low, high = (multiplier, asm.copy(0)) if word == 1 else asm.mulx(word)
         asm.apply("adc" if position else "add", result[-1], low)
         result.append(high)
     if len(number) > 1:
@@ -26,6 +26,11 @@ def add_scaled(asm: Builder, total: list[Word], multiplier: Source, number: Numb
     Low words ride the carry flag and high words the overflow flag.
     """
     asm.set_multiplier(multiplier)
+    if len(number) == 2 and number[0] != 0:
+        (first, middle), (second, top) = map(asm.mulx, number)
+        asm.add([*total, top], [first, second])
+        asm.add([total[1], top], [middle])
+        return [*total, top]
     asm.clear_flags()
     start = next(position for position, word in enumerate(number) if word != 0)
     low: Source
@@ -42,9 +47,23 @@ def multiply(asm: Builder, first: Number, second: Number) -> list[Word]:
     """The double-length product, by operand scanning."""
     if first is second:
         return _square(asm, first)
+    if len(first) == 2:
+        return _two_by_two(asm, first, second)
     total = scaled(asm, first[0], second)
     for row, word in enumerate(first[1:], 1):
         total[row:] = add_scaled(asm, total[row:], word, second)
+    return total
+
+
+def _two_by_two(asm: Builder, first: Number, second: Number) -> list[Word]:
+    """The two products on the diagonal do not overlap, and so need no addition."""
+    asm.set_multiplier(first[0])
+    low, cross = map(asm.mulx, second)
+    asm.set_multiplier(first[1])
+    other, high = map(asm.mulx, second)
+    total = [*low, *high]
+    asm.add(total[1:], cross)
+    asm.add(total[1:], other)
     return total
 
 

@@ -80,7 +80,7 @@ class Montgomery:
         asm = self.asm
         total = asm.copies(first)
         asm.subtract(total, second)
-        borrow = asm.derive("sbb", 0, 0)
+        borrow = asm.carry_mask()
         asm.add(total[-self.plan.limbs :], integers.masked(asm, self.modulus, borrow))
         return total
 
@@ -93,9 +93,23 @@ class Montgomery:
         """wide / 2^(64n), for wide below p * 2^(64n). The low half reduces to at most p."""
         n = self.plan.limbs
         window = self.asm.copies(wide[:n])
-        for _ in range(n):
-            window = self._drop_word(window)
+        gap = (1 << 64 * n) - self.plan.prime.p - 1
+        zeros = ((gap & -gap).bit_length() - 1) // 64
+        if zeros > 0 and gap >> 64 * zeros <= WORD:
+            for done in range(0, n, zeros):
+                count = min(zeros, n - done)
+                window = self._drop_words(window, count, zeros - count, gap >> 64 * zeros)
+        else:
+            for _ in range(n):
+                window = self._drop_word(window)
         return self._add(window, wide[n:])
+
+    def _drop_words(self, window: list[Word], count: int, skip: int, gap: int) -> list[Word]:
+        """Several at once, where p + 1 = 2^(64n) - gap * 2^(64(count + skip)): m is those words."""
+        product = integers.scaled(self.asm, gap, window[:count])
+        window = [*window[count:], *window[:count]]
+        self.asm.subtract(window[skip:], product)
+        return window
 
     def _drop_word(self, window: list[Word]) -> list[Word]:
         """(window + m*p) / 2^64, for the m that makes it exact."""
@@ -110,6 +124,7 @@ class Montgomery:
             return integers.add_scaled(asm, window, multiplier, self.modulus)[1:]
         # m*p = m*2^(64n) - m*gap, and the gap is short.
         product = integers.scaled(asm, multiplier, self.plan.split(gap)[:gap_words])
-        window = [*window, asm.copy(multiplier)]
-        asm.subtract(window, product)
-        return window[1:]
+        # The lowest words are equal, so nothing is borrowed from the rest.
+        window = [*window[1:], asm.copy(multiplier)]
+        asm.subtract(window, product[1:])
+        return window

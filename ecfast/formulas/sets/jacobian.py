@@ -22,22 +22,17 @@ def _doublings(points: PointFormulas, constants: Constants) -> Formulas:
     special: Formula[..., Any] | None = jacobian.double_a3 if "a_root" in constants else None
     if not a:
         special = jacobian.double_a0
-    if points.formulas == "general":
-        special = None
+    if special and points.formulas != "general":
+        # Merging these saves no operation, and the longer code falls out of the processor's cache.
+        return {"double": special}
 
     def repeated(times: int) -> Formula[..., Any]:
         @formula(source=jacobian.double_any.source)
         def double_repeatedly(point: Jacobian) -> Jacobian:
-            if special is None:
-                return jacobian.doubled_repeatedly(point, times, a, trade)
-            for _ in range(times):
-                point = special(point, **special.pick(constants))
-            return point
+            return jacobian.doubled_repeatedly(point, times, a, trade)
 
         return double_repeatedly
 
-    if special:
-        return {"double": special, "double_2": repeated(2)}
     return {"double": jacobian.double_any, "double_2": repeated(2), "double_4": repeated(4)}
 
 
@@ -76,6 +71,8 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
             on_entries["map_entry"] = chosen["endomorphism"]
     if "second_beta" in constants:
         on_entries["map_entry_second"] = endomorphisms.second_j0
+        if points.formulas != "general":
+            on_entries["double_then_add"] = jacobian.double_then_add
     if "a24" in constants:
         chosen |= _LADDER
     if points.mixture:

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Runs the tests on conda-forge's SageMath, in place of passagemath. Needs micromamba.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if ! command -v micromamba > /dev/null; then
+    echo "This check needs micromamba on the PATH." >&2
+    exit 2
+fi
+prefix="$PWD/build/conda"
+[ -x "$prefix/bin/sage" ] || micromamba create --yes --quiet --prefix "$prefix" -c conda-forge sage pip
+micromamba run --prefix "$prefix" python -m pip install --quiet ".[test,cluster]"
+micromamba run --prefix "$prefix" python -P -m pytest -n 2

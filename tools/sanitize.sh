@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Runs the tests of native code under AddressSanitizer and UBSan. Needs gcc.
+# Usage: sanitize.sh BIN, where BIN is the bin folder of the development environment.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+python="$1/python"
+target="$PWD/build/sanitized"
+export CC="gcc -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
+export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
+
+rm -rf "$target/site"
+"$python" -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation \
+    --target "$target/site" --config-settings build-dir="$target/build" .
+
+# Python itself is not instrumented, so the runtime is loaded first. CC stays set, so that the
+# kernels that the tests compile are instrumented too.
+LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)"
+MESONPY_EDITABLE_SKIP="$(printf '%s:' "$PWD"/build/cp*)"
+export LD_PRELOAD MESONPY_EDITABLE_SKIP PYTHONMALLOC=malloc PYTHONPATH="$target/site"
+"$python" -P -c "import ecfast._ext.table as table; assert b'__asan_' in open(table.__file__, 'rb').read()"
+
+# The sanitizer holds freed memory back, which the tests of memory use would read as a leak.
+"$python" -P -m pytest -n 2 -k "not leak and not memory and not ranges_are_proved" \
+    tests/arithmetic tests/codegen/test_{fields,extension_fields,binary_fields}.py \
+    tests/eac/test_multiplication.py tests/formats/test_points.py tests/custom
