@@ -123,7 +123,7 @@ def batch(name: str, threads: int, *, packed: bool = False) -> Work:
     inputs: tuple[Any, Any] = factors, points
     if packed:
         inputs = b"".join(k.to_bytes(curve.scalar_size) for k in factors), curve.pack_points(points)
-    return over([inputs], lambda each: kernel.mul_many(*each, threads=threads))
+    return over([inputs], lambda each: kernel.mul_many(each[0], each[1], threads))
 
 
 def ours() -> dict[str, Work]:

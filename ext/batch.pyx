@@ -59,7 +59,7 @@ cdef class Batch:
         cdef bytes out = PyBytes_FromStringAndSize(NULL, count * self.point_bytes)
         cdef bytes flags = PyBytes_FromStringAndSize(NULL, count)
         cdef size_t slot = self.denominator.block_bytes[1] + 2 * ladder.ops.element_bytes
-        cdef size_t size = ladder.work_bytes + 128 + MAX_LANES * ladder.scalar_bytes + groups * slot
+        cdef size_t size = ladder.work_bytes + 136 + MAX_LANES * ladder.scalar_bytes + groups * slot
         cdef char *memory = <char *>calloc(size, 1)
         if not memory:
             raise MemoryError
@@ -82,7 +82,7 @@ cdef class Batch:
         cdef size_t size = self.ladder.scalar_bytes, group, lane, at
         cdef char *slots = memory + self.ladder.work_bytes + 64
         slots += 64 - (<size_t>slots & 63)
-        cdef char *gathered = slots + groups * slot
+        cdef char *gathered = slots + (groups * slot | 7) + 1
         cdef uint64_t[MAX_POINT_WORDS] words
         cdef Work work
         for group in range(groups):

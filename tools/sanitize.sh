@@ -7,7 +7,8 @@ cd "$(dirname "$0")/.."
 python="$1/python"
 target="$PWD/build/sanitized"
 export CC="gcc -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
-export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
+# Python never frees everything, and Sage installs its own signal handlers.
+export ASAN_OPTIONS=detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0
 
 rm -rf "$target/site"
 "$python" -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation \
@@ -21,6 +22,10 @@ export LD_PRELOAD MESONPY_EDITABLE_SKIP PYTHONMALLOC=malloc PYTHONPATH="$target/
 "$python" -P -c "import ecfast._ext.table as table; assert b'__asan_' in open(table.__file__, 'rb').read()"
 
 # The sanitizer holds freed memory back, which the tests of memory use would read as a leak.
-"$python" -P -m pytest -n 2 -k "not leak and not memory and not ranges_are_proved" \
-    tests/arithmetic tests/codegen/test_{fields,extension_fields,binary_fields}.py \
-    tests/eac/test_multiplication.py tests/formats/test_points.py tests/custom
+run=("$python" -P -m pytest -n 2 --capture=sys -k "not leak and not memory and not ranges")
+if [ -n "${ECFAST_TEST_ALL:-}" ]; then
+    "${run[@]}" tests/{arithmetic,eac,custom} tests/codegen/test_*fields.py tests/formats/test_points.py
+else
+    "${run[@]}" tests/arithmetic/test_{batches,points,kernels,mixed}.py \
+        tests/arithmetic/test_exhaustive.py::test_every_sum tests/eac/test_multiplication.py
+fi

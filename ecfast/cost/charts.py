@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ecfast.arithmetic.counting import mean_workload
 from ecfast.arithmetic.selection import choose_settings
 from ecfast.cost import presets
-from ecfast.cost.comparison import in_shown_unit, pairs_of, shown_unit
+from ecfast.cost.comparison import in_shown_unit, key_bits, pairs_of, shown_unit
 from ecfast.cost.inversions import inversion
 from ecfast.cost.sketches import cheapest, sketch
 from ecfast.eac import bounds
@@ -79,7 +79,8 @@ def plot_winner(
 ) -> "Axes":
     """The cheapest method as two of S, A, I and growth vary; the platform gives the rest.
 
-    By default it ranks the constant-time methods that give a point.
+    By default it ranks the constant-time methods that give a point. A chain competes only if it is
+    as long as the shortest scalar, so that it is no less secure.
     """
     for name in (x, y):
         require_choice(name, _RATIOS, "an axis")
@@ -90,6 +91,8 @@ def plot_winner(
         )
     chosen = [choose_settings(c._description, name, {}) for c, name in pairs_of(curves, methods)]
     chosen = [s for s in chosen if methods or (s.method.constant_time and s.method.name != "eac-x")]
+    shortest = min((s.curve.group.order.bit_length() for s in chosen), default=0)
+    chosen = [s for s in chosen if key_bits(s) >= shortest]
     if not chosen:
         raise InvalidValueError("there is nothing to compare")
     loads = [(each, each.curve.equation.field, mean_workload(each)) for each in chosen]

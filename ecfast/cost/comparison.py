@@ -20,6 +20,7 @@ from ecfast.arithmetic.counting import mean_workload
 from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.kernel import Kernel
 from ecfast.arithmetic.ladders import Settings
+from ecfast.arithmetic.methods import METHODS
 from ecfast.arithmetic.tuning import tuned_settings
 from ecfast.cost import presets
 from ecfast.cost.platforms import Platform
@@ -59,7 +60,7 @@ class Comparison(Table):
             _row(settings) | {"predicted": sum(parts.values()), "unit": self.unit, **more}
             for (settings, _, more), parts in zip(entries, self._parts, strict=True)
         ]
-        headings = {"curve": "Curve", "method": "Method", "window": "Window"}
+        headings = {"curve": "Curve", "method": "Method", "bits": "Key bits", "window": "Window"}
         headings |= {"backend": "Back end", "options": "Options", "constant_time": "Constant time"}
         headings |= {name: name for name in "MSAIC"} | {"bytes": "Bytes"}
         headings |= {name: f"{name.title()} ({self.unit})" for name in ("predicted", "measured")}
@@ -76,26 +77,21 @@ class Comparison(Table):
             points[row[key]].append((row[x], row[y]))
         return points
 
+    def _label(self, row: Mapping[str, Any]) -> str:
+        several = len({each["curve"] for each in self.rows}) > 1
+        steps = f", {row['bits']} steps" if METHODS[row["method"]].takes_chain else ""
+        return f"{row['curve']}: " * several + f"{row['method']}{steps}"
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Predicted cost stacked by operation, beside the measured time if there is one."""
-        several = len({row["curve"] for row in self.rows}) > 1
-        labels = [
-            f"{row['curve']}: " * several
-            + row["method"]
-            + " (constant time)" * row["constant_time"]
-            for row in self.rows
-        ]
+        labels = [self._label(row) + " (constant time)" * row["constant_time"] for row in self.rows]
         measured = [row["measured"] for row in self.rows if "measured" in row]
         axes = ax or plots.new_axes(len(self))
         return plots.stacked_bars(axes, labels, self._parts, measured, self._axis_unit)
 
     def plot_memory(self, ax: "Axes | None" = None) -> "Axes":
         """Predicted cost against memory."""
-        several = len({row["curve"] for row in self.rows}) > 1
-        data = {
-            f"{row['curve']}: " * several + row["method"]: [(row["bytes"], row["predicted"])]
-            for row in self.rows
-        }
+        data = {self._label(row): [(row["bytes"], row["predicted"])] for row in self.rows}
         x, y = "Memory for field elements (bytes)", f"Predicted cost ({self._axis_unit})"
         return plots.series(ax or plots.new_axes(), data, x, y, joined=False)
 
@@ -121,11 +117,17 @@ def in_shown_unit(platform: Platform, cost: float) -> float:
     return cost / 1e3 if platform.unit == "ns" else cost
 
 
+def key_bits(settings: Settings) -> int:
+    """The length of a scalar, or of the longest chain that is safe on the curve."""
+    return settings.start.longest if settings.start else settings.curve.group.order.bit_length()
+
+
 def _row(settings: Settings) -> dict[str, Any]:
     memory = memory_of(settings)
     return {
         "curve": settings.curve.labels.name,
         "method": settings.method.name,
+        "bits": key_bits(settings),
         "window": settings.window,
         "constant_time": settings.method.constant_time,
         **{name: float(count) for name, count in mean_workload(settings).counts.to_dict().items()},

@@ -141,8 +141,8 @@ def formula(
     does; what is left out is inferred. Other keywords are assumptions: Z2=1, k="2*d".
     """
     if not callable(function):
-        stated: dict[str, Any] = {"coordinates": function or coordinates, "assume": assume}
-        return partial(formula, operation=operation, **stated | values)
+        stated: dict[str, Any] = {"coordinates": function or coordinates, **values}
+        return partial(formula, operation=operation, assume=assume, **stated)
     if not isinstance(coordinates, str | None) or not isinstance(operation, str | None):
         raise InvalidTypeError("the coordinates and the operation are given by name")
     parameters = inspect.signature(function).parameters

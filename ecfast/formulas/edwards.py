@@ -172,4 +172,5 @@ def to_affine_or_infinity(point: Point, scale: Element) -> tuple[Affine, Flag]:
 @formula()
 def on_curve(point: Affine, *, a: Value, d: Value) -> Flag:
     xx, yy = point.x * point.x, point.y * point.y
-    return (yy + xx * a - xx.constant(1) - xx * yy * d).is_zero()
+    excess: Element = yy + xx * a - xx.constant(1) - xx * yy * d
+    return excess.is_zero()

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from specimens import BACKENDS
+from specimens import BACKENDS, SAMPLE
 
 import ecfast
 from ecfast.native.loader import load_table
@@ -36,6 +36,14 @@ def test_counts_are_the_same_on_every_back_end(method):
     counts = [[CURVE.kernel(method, backend).count(k, G) for k in scalars] for backend in BACKENDS]
     assert all(each == counts[0] for each in counts)
     assert (len(set(counts[0])) == 1) == CURVE.kernel(method).constant_time
+
+
+@pytest.mark.parametrize("name", SAMPLE)
+def test_verify_passes_on_every_back_end(name):
+    curve = ecfast.curve(name)
+    for backend in curve.backends:
+        assert curve.field.kernel(backend).verify(seed=0)
+        assert curve.kernel(backend=backend).verify(samples=2)
 
 
 def test_a_count_by_hand():

@@ -33,11 +33,12 @@ class ConvolutionEmitter(LimbEmitter):
 
     def body(self, schedule: Schedule) -> str:
         (step,) = schedule.steps
-        if isinstance(step.action, Sum) or step.action is Op.SELECT:
+        vectors = _Step(self.plan, self._start().span)
+        if step.action is Op.SELECT:
+            return vectors.text(vectors.select())
+        if isinstance(step.action, Sum):
             with suppress(OverflowError):
-                vectors = _Step(self.plan, self._start().span)
-                is_sum = isinstance(step.action, Sum)
-                return vectors.text(vectors.total(step.action) if is_sum else vectors.select())
+                return vectors.text(vectors.total(step.action))
         return super().body(schedule)
 
 
