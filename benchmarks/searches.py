@@ -40,7 +40,7 @@ def searching(family: str, **options: Any) -> tuple[float, int]:
 
 def on_workers(jobs: int) -> tuple[float, int]:
     """From the first hit on, by when the workers have started."""
-    search = curvesearch.find("j0", bits=256, max_c=1_200_000, jobs=jobs)
+    search = curvesearch.find("j0", bits=256, max_c=2_500_000, jobs=jobs)
     list(islice(search, 20))
     return timed(lambda: len(list(search)))
 

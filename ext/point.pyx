@@ -39,14 +39,24 @@ cdef PointCore make_point(type cls, CurveCore curve, bytes words, bint at_infini
     return point
 
 
+def member_product(CurveCore curve not None, Ladder ladder, k, point):
+    """None unless there is a ladder, a plain int and an affine member of this curve's subgroup."""
+    if ladder is not None and type(k) is int and is_member(curve, point):
+        return (<PointCore>point)._multiplied(ladder, k)
+
+
+cdef bint is_member(CurveCore curve, point) noexcept:
+    if not isinstance(point, PointCore) or (<PointCore>point).curve is not curve:
+        return False
+    return not (<PointCore>point)._at_infinity and (<PointCore>point)._membership is True
+
+
 def are_members(CurveCore curve not None, list scalars not None, list points not None):
     """Whether all are plain ints, and affine points known to be in this curve's subgroup."""
     for k in scalars:
         if type(k) is not int:
             return False
     for point in points:
-        if not isinstance(point, PointCore) or (<PointCore>point).curve is not curve:
-            return False
-        if (<PointCore>point)._at_infinity or (<PointCore>point)._membership is not True:
+        if not is_member(curve, point):
             return False
     return True

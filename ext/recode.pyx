@@ -4,6 +4,10 @@ from ecfast._ext.table cimport mask_of
 from ecfast._ext.words cimport bits_at, wide
 
 
+cdef extern from * nogil:
+    int trailing_zeros "__builtin_ctz"(unsigned)
+
+
 cdef void regular(Digits out, const uint64_t *part, int window, int windows) noexcept nogil:
     """Odd digits below 2^window in size for (part | 1), which may be negative.
 
@@ -86,8 +90,9 @@ cdef void naf_vartime(int16_t *out, const uint64_t *part, int length, int entrie
     while (1 << (widest - 2)) < entries:
         widest += 1
     while position < length:
-        if <int>bits_at(part, position, 1) == carry:
-            position += 1
+        # Zeros, or after a carry ones, are passed over with no branch to mispredict.
+        position += trailing_zeros((<unsigned>bits_at(part, position, 12) ^ -carry) | 1 << 12)
+        if position >= length or <int>bits_at(part, position, 1) == carry:
             continue
         width = widest
         digit = signed_window(part, position, width, carry)

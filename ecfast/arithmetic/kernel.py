@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from ecfast._ext.ladders.base import Ladder
+from ecfast._ext.point import member_product
 from ecfast._ext.split import Splitter
 from ecfast._ext.table import Table, TallyTable
 from ecfast.arithmetic import batches, ladders, packed
@@ -37,6 +38,7 @@ class Kernel:
         self._curve, self._settings, self._recipe, self._table = curve, settings, recipe, table
         self._ladders: dict[tuple[Domain, int], Ladder] = {}
         self._runner = batches.Runner(self)
+        self._fast_ladder: Ladder | None = None
 
     @property
     def curve(self) -> "Curve":
@@ -69,7 +71,11 @@ class Kernel:
 
     def mul(self, k: Any, point: Point) -> Any:
         """k is an integer, or `curve.scalar_size` big-endian bytes, which no Python code reads."""
+        if (product := member_product(self._curve, self._fast_ladder, k, point)) is not None:
+            return product
         domain = self._domain(point)
+        if domain is Domain.SUBGROUP:
+            self._fast_ladder = self._ladder(domain)
         if isinstance(k, bytes | bytearray):
             return self._mul_bytes(k, point, self._ladder(domain))
         k = as_integer(k, "a scalar")
@@ -168,6 +174,7 @@ class Kernel:
         """The same kernel over another table of the same operations."""
         twin = copy(self)
         twin._table, twin._ladders, twin._runner = table, {}, batches.Runner(twin)
+        twin._fast_ladder = None
         return twin
 
     def _agrees(self, argument: Any, point: Point, expected: Point) -> bool:

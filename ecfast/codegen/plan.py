@@ -137,7 +137,10 @@ def lane_plan(plan: Plan) -> Plan | None:
     """Four elements at once in AVX2, as limbs of up to 29 bits, where the prime folds."""
     if plan.backend != "x86_64" or plan.reduction != "fold" or plan.field.degree > 2:
         return None
-    limbs = -(-plan.prime.bits // _WIDEST_RADIX["radix29"])
+    if plan.overflow >> 64:
+        return None
+    # A column of GF(p^2) holds several products, times the modulus's coefficients.
+    limbs = -(-plan.prime.bits // (_WIDEST_RADIX["radix29"] - 2 * (plan.field.degree - 1)))
     multiplication = "karatsuba" if plan.field.degree == 2 else "product-scanning"
     lanes = replace(plan, limbs=limbs, radix=-(-plan.prime.bits // limbs), word_bits=32, lanes=4)
     fits = limbs <= _LANE_LIMBS and _can_fold(lanes)
@@ -163,6 +166,7 @@ def _can_fold(plan: Plan) -> bool:
     if plan.limbs < 2 or 4 * plan.overflow > plan.field.p:
         return False
     if plan.radix == 64:
-        return plan.overflow < 1 << 64
+        fills_words = plan.field.degree == 1 and plan.prime.bits % 64 == 0
+        return plan.overflow < 1 << max(64, (plan.prime.bits // 2 - 8) * fills_words)
     digits = sum(map(bool, plan.split(plan.overflow)))
     return plan.overflow**2 <= 4 << (plan.radix * plan.limbs) and digits <= 4

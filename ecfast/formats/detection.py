@@ -1,5 +1,6 @@
 """Reads a curve from a file of any format, told by its content."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -9,12 +10,15 @@ from ecfast.formats.files import as_text, parse_json
 from ecfast.formats.stdcurves import Entry
 from ecfast.model.curve import Claims, Labels
 
+# Below a comment, so that the refusal speaks of JSON.
+_JSON = re.compile(r"^\[?\{", re.MULTILINE)
+
 
 def read_curve(data: bytes, name: str | None, stem: str) -> Claims | str:
     """The claims, or the OID or name of a standard curve. `stem` names a curve that has none."""
     if sec1.is_der(data):
         found = sec1.read_der(data)
-    elif (text := as_text(data)).lstrip().startswith(("{", "[")):
+    elif (text := as_text(data)).lstrip().startswith(("{", "[")) or _JSON.search(text, 0, 4096):
         return read_document(parse_json(text), name, stem)
     elif "-----begin" in text.lower():
         found = sec1.read_der(sec1.der_of_pem(text))

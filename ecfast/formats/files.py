@@ -37,6 +37,8 @@ def as_text(data: bytes) -> str:
             f"it is not Unicode text (byte {error.start}); save it as UTF-8"
         ) from None
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\N{BYTE ORDER MARK}")
+    # Text copied from Markdown may bring its fences.
+    text = re.sub(r"(?m)^```\w*+[ \t]*+$", "", text) if "```" in text else text
     if not text.strip():
         raise InvalidValueError("it is empty")
     return text

@@ -27,6 +27,11 @@ def parse_number(value: Any, what: str) -> int:
         if not prefix and "".join(digits.split()).isdecimal():
             raise _ambiguous(value, what)
         return _within_limit(int(sign + re.sub(r"[\s:]", "", digits), 16), what)
+    if re.fullmatch(r"\s*-?[0-9]++\.[0-9]++(?:e[+-]?[0-9]++)?\s*", value, re.IGNORECASE):
+        raise InvalidValueError(
+            f"{what} is not a number in full: {excerpt(value)} may have been rounded, as "
+            "spreadsheets do; save it as text, with every digit"
+        )
     total = 0
     for sign, term in _signed_terms(value):
         product = -1 if sign == "-" else 1

@@ -75,7 +75,12 @@ def compiled_table(recipe: Recipe, compiler: Compiler | None = None) -> NativeTa
             f"the {recipe.plan.backend} back end needs a C compiler for this kernel; "
             "install one or set CC"
         )
-    source = generate(recipe)
+    try:
+        source = generate(recipe)
+    except OverflowError as error:
+        raise UnavailableError(
+            f"the generator cannot prove this kernel's ranges: {error}"
+        ) from None
     key = cache.digest(f"{TABLE_VERSION} {compiler.identity} {source}".encode())
     folder = cache.private_directory()
     if folder and (cached := cache.find(folder, key)):

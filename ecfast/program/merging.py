@@ -43,6 +43,14 @@ class Sum:
     def linear(self) -> list[Term]:
         return [term for term in self.terms if len(term.factors) == 1]
 
+    @property
+    def as_pair(self) -> tuple[int, int, bool] | None:
+        """For a + b or a - b alone: the two operands, and whether it subtracts."""
+        terms = sorted(self.terms, key=lambda term: -term.coefficient)
+        if self.products or self.halvings or self.weight != 2 or terms[0].coefficient < 0:
+            return None
+        return terms[0].factors[0], terms[-1].factors[0], terms[-1].coefficient < 0
+
 
 @dataclass(frozen=True)
 class Scale:

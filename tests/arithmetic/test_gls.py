@@ -6,6 +6,7 @@ import oracle
 import pytest
 from specimens import gls_curve
 
+import curvesearch
 import ecfast
 from ecfast.arithmetic.samples import edge_scalars
 from ecfast.formulas.sets.choice import formula_options
@@ -80,3 +81,10 @@ def test_the_best_cost_is_the_slides(name):
     methods = [method for method in curve.methods if not curve.kernel(method).constant_time]
     best = min(weighed(*ecfast.cost.expected(curve, each).to_dict().values()) for each in methods)
     assert best <= 1.02 * weighed(*SLIDES[name])
+
+
+def test_constants_of_the_prime_field_on_three_words():
+    """Such a constant's second coefficient is all zero words."""
+    curve = next(curvesearch.find("gls4", bits=140))
+    assert all(curve.kernel(method).verify(samples=2) for method in ("glv4-sac", "mixed-window"))
+    assert curve.kernel().backend == curve.backends[0]

@@ -20,7 +20,7 @@ SHAPES = ["j0", "j1728", "minus three", "any", "Montgomery", "Edwards", "twisted
 
 def random_prime(source, edges):
     bits = source.choice(edges) + source.choice([-1, 0, 0, 1])
-    c_bits = source.choice([1, source.randrange(1, 64), 63, 64, bits])
+    c_bits = source.choice([1, source.randrange(1, 64), 63, 64, bits // 3, bits])
     return prime_below(2**bits - source.getrandbits(min(c_bits, bits - 2)) - 1)
 
 
@@ -71,14 +71,21 @@ def random_curve(source, field, shape):
 
 def large_curve(source, family):
     """A search, since the order of a random curve of this size is too hard to factor."""
-    p = random_prime(source, [145, 174, 192, 232, 256, 290, 320, 384, 448])
+    edges = [108, 116, 128, 145, 174, 192, 232, 256, 290, 320, 384, 448]
+    p = random_prime(source, edges[:6] if family == "gls4" else edges[3:])
     c = 2 ** p.bit_length() - p
     return next(curvesearch.find(family, bits=p.bit_length(), min_c=c, max_c=c + 2**24))
 
 
 CASES = [
     *((kind, shape) for kind in ("prime", "quadratic") for shape in SHAPES),
-    *[("large", "j0"), ("large", "j1728"), ("binary", "any"), ("optimal", "any")],
+    *[
+        ("large", "j0"),
+        ("large", "j1728"),
+        ("large", "gls4"),
+        ("binary", "any"),
+        ("optimal", "any"),
+    ],
 ]
 
 

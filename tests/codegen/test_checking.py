@@ -16,7 +16,7 @@ from ecfast.native.loader import load_table
 from ecfast.program.evaluation import evaluate
 
 COMPILED = [each for each in BACKENDS if each != "generic"]
-NAMES = SAMPLE if EVERYTHING else ["glv174", "Curve25519", "P-256", "jac128gls4"]
+NAMES = SAMPLE if EVERYTHING else ["glv174", "Curve25519", "P-256", "P-384", "jac128gls4", "oef160"]
 
 
 def check_edge_values(recipe):

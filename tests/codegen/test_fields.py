@@ -5,13 +5,14 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from specimens import BACKENDS, prime_below
+from specimens import BACKENDS, EVERYTHING, prime_below
 
 import ecfast
 from ecfast.arithmetic.samples import edge_elements
-from ecfast.codegen.plan import make_plan
+from ecfast.codegen.plan import lane_plan, make_plan
 from ecfast.codegen.source import Recipe, generate
 from ecfast.formulas.sets.choice import point_formulas
+from ecfast.model.extension import quadratic_field
 from ecfast.model.field import PrimeField
 from ecfast.native import blocks
 from ecfast.program.evaluation import evaluate
@@ -21,6 +22,7 @@ SHAPES = [
     *[(2, 1), (5, 9), (29, 3), (58, 1), (61, 1), (64, 59), (65, 1), (127, 1), (128, 2**64 - 2**12)],
     *[(130, 5), (174, 3), (192, 2**31), (193, 1), (255, 19), (256, 2**63), (256, 2**64 - 2**14)],
     *[(257, 2**63), (320, 2**59), (521, 1), (1024, 105)],
+    *[(192, 2**64), (256, 2**119), (320, 2**128), (512, 2**247)],
 ]
 SPECIAL = {
     "P-224": 2**224 - 2**96 + 1,
@@ -87,7 +89,7 @@ def test_limb_edges_on_every_back_end(name, data):
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-@pytest.mark.parametrize("name", ["jac256glv", "secp256k1", "glv174"])
+@pytest.mark.parametrize("name", ["jac256glv", "secp256k1", "glv174", "P-384"])
 def test_the_rare_second_carry(name, backend):
     """A result just above a multiple of the modulus is what makes the last fold carry."""
     field = ecfast.curve(name).field
@@ -107,7 +109,9 @@ def test_the_rare_second_carry(name, backend):
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-@pytest.mark.parametrize("name", ["secp256k1", "ted256glv", "Curve25519", "brainpoolP256r1"])
+@pytest.mark.parametrize(
+    "name", ["secp256k1", "ted256glv", "Curve25519", "brainpoolP256r1", "P-384"]
+)
 def test_point_operations_take_unreduced_edge_values(name, backend):
     kernel, source = ecfast.curve(name).kernel(backend=backend), random.Random(4)
     field, table = kernel.curve.field._field, kernel._table
@@ -135,3 +139,13 @@ def test_ranges_are_proved_for_every_size(backend):
         c = 1 << (bits * 7 % min(64, bits - 2))
         plan = make_plan(PrimeField(prime_below(2**bits - c)), backend)
         assert "ecfast_kernel" in generate(Recipe(plan, points))
+
+
+def test_ranges_are_proved_for_lanes_of_every_size():
+    points, made = point_formulas(ecfast.curve("Curve25519")._description), 0
+    for bits in range(66, 410, 1 if EVERYTHING else 7):
+        p = prime_below(2**bits - (1 << bits * 7 % (64 - -bits % 64 or 1)))
+        for field in (PrimeField(p), quadratic_field(p))[: 1 + (bits < 200)]:
+            if plan := lane_plan(make_plan(field, "x86_64")):
+                made += "ecfast_kernel" in generate(Recipe(plan, points))
+    assert made > 40

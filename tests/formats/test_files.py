@@ -75,6 +75,7 @@ def test_export_keeps_an_existing_file(tmp_path):
     "text",
     [
         LINE,
+        f"```csv\n{LINE}\n```\n",
         f"p,a,b,gx,gy,n,h\n{LINE}\n",
         "\ufeffMy curve\r\n\r\n P; A; B; Gx; Gy; N; H \r\n" + LINE.upper().replace(",", " ; "),
         "\t".join(map(str, NUMBERS)),
@@ -110,6 +111,8 @@ def pem(body):
         ("23,1,1,9,8,28,1", "not on the curve"),
         ("p,a,b\n17,00 12,1", "a could be decimal or hex"),
         ("p,a,b\n23,ff,1", "a is not a number"),
+        ("p,a,b\n1.15792E+77,1,1", "may have been rounded"),
+        ('// mine\n{"a": 1, "b": 2}', "not valid JSON"),
         ("p,a\n23,1", "b is missing"),
         (f"{LINE}\n{LINE}", "2 curves"),
         ('{"field": {"p": "0x7f"}, "a": "0x0", "b": "0x1", "order": "0x7e"}', "order"),

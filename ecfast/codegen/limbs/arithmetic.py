@@ -40,8 +40,12 @@ class Arithmetic(ABC):
         columns = self._columns()
         for term in total.products:
             first, second = (operands[factor] for factor in term.factors)
-            if self.plan.multiplication == "karatsuba":
-                columns.add_scaled(self._shared_product(first, second), term.coefficient)
+            is_shared = self.plan.multiplication == "karatsuba"
+            sums = self._shared_product(first, second) if is_shared else []
+            reach = term.coefficient * max((max(-s.least, s.most) for s in sums), default=0)
+            # With a bit to spare, for what is already in the column.
+            if sums and self.code.fits(0, 2 * abs(reach), words=2):
+                columns.add_scaled(sums, term.coefficient)
             else:
                 columns.add_product(first, second, term.coefficient)
         return columns

@@ -8,6 +8,7 @@ from ecfast.codegen.x86.fold import Fold
 from ecfast.codegen.x86.integers import Number
 from ecfast.codegen.x86.montgomery import Montgomery
 from ecfast.codegen.x86.registers import asm_statement
+from ecfast.codegen.x86.wide_fold import WideFold
 from ecfast.program.instructions import Op
 from ecfast.program.merging import Schedule, Step
 
@@ -17,7 +18,9 @@ class X86Emitter:
         self.plan = plan
         self.input_bits = 64 * plan.limbs
 
-    def _arithmetic(self, asm: Builder) -> Fold | Montgomery:
+    def _arithmetic(self, asm: Builder) -> Fold | WideFold | Montgomery:
+        if self.plan.reduction == "fold" and self.plan.overflow >> 64:
+            return WideFold(self.plan, asm)
         return (Fold if self.plan.reduction == "fold" else Montgomery)(self.plan, asm)
 
     def _element(self, pointer: Word, slot: int) -> list[Word]:

@@ -33,11 +33,8 @@ class Fold:
         """The whole sum gathers in n + 1 words, and the last is folded in once."""
         alone = len(total.terms) == 1 and total.terms[0].coefficient == 1 and not total.halvings
         crowded = (self.plan.overflow + 1) * (total.weight + 1) >= 1 << 63
-        if not (total.products or total.halvings) and total.weight == 2:
-            terms = sorted(total.terms, key=lambda term: -term.coefficient)
-            if terms[0].coefficient > 0:
-                first, second = (operands[term.factors[0]] for term in (terms[0], terms[-1]))
-                return self._sum_of_two(first, second, terms[-1].coefficient < 0)
+        if pair := total.as_pair:
+            return self._sum_of_two(operands[pair[0]], operands[pair[1]], pair[2])
         parts: list[tuple[int, _Excess]] = []
         products = [
             (term.coefficient, [operands[i] for i in term.factors]) for term in total.products

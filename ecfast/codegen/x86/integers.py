@@ -25,6 +25,8 @@ def add_scaled(asm: Builder, total: list[Word], multiplier: Source, number: Numb
 
     Low words ride the carry flag and high words the overflow flag.
     """
+    if all(word == 0 for word in number):
+        return [*total, asm.copy(0)]
     asm.set_multiplier(multiplier)
     if len(number) == 2 and number[0] != 0:
         (first, middle), (second, top) = map(asm.mulx, number)
