@@ -47,7 +47,8 @@ def on_workers(jobs: int) -> tuple[float, int]:
 
 def main() -> None:
     ellcard, ellsea = (sage().pari(code.replace("\n", " ")) for code in (ELLCARD, ELLSEA))
-    p = 2**160 - 47
+    # It is 3 mod 4, so b and -b give different curves.
+    p = 2**160 - 57
     work: dict[str, Callable[[], tuple[float, int]]] = {
         "j0, 256 bits": lambda: searching("j0", bits=256, max_c=MAX_C),
         "PARI ellcard": lambda: timed(lambda: ellcard(256, MAX_C)),

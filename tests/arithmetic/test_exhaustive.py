@@ -4,7 +4,7 @@ from itertools import product
 
 import oracle
 import pytest
-from specimens import TINY, curve_with_endomorphism, tiny
+from specimens import EVERYTHING, TINY, curve_with_endomorphism, tiny
 
 import ecfast
 from ecfast.arithmetic.methods import METHODS
@@ -89,6 +89,20 @@ def test_every_scalar_where_only_some_windows_are_complete(kind):
         results = {kernel.mul(k, curve.generator) for kernel in kernels} | {curve.mul_base(k)}
         assert list(map(oracle.observed, results)) == [oracle.answer(curve, expected)], k
         expected += base
+
+
+def test_every_product_in_the_smallest_optimal_extension_field():
+    """Of its hundreds of points, the usual run takes one of each order."""
+    curve = ecfast.curve(p=7, modulus="x^3-2", a=(0, 1), b=(1, 0, 1))
+    size, kernels = curve.order * curve.cofactor, list(kernels_of(curve))
+    points = oracle.affine_points(curve)
+    by_order = {oracle.sage_point(point).order(): point for point in points}
+    assert len(by_order) > 3
+    for point in points if EVERYTHING else by_order.values():
+        answers = [oracle.product(k, point) for k in range(size)]
+        period = [curve.identity if each == "identity" else curve.point(*each) for each in answers]
+        for kernel in kernels if point in by_order.values() else [curve.kernel()]:
+            assert kernel.mul_many(range(-size, 2 * size), point, 1) == 3 * period, (kernel, point)
 
 
 def test_the_textbook_curve():

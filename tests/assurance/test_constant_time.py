@@ -1,4 +1,7 @@
+import os
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from commands import ecfast as run
@@ -42,3 +45,20 @@ long shifts(unsigned long a) { return a / 8; }
 def test_without_valgrind_it_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "package valgrind" in run("verify", "glv174", "--constant-time", code=2).stderr
+
+
+@pytest.mark.tools
+def test_the_cython_code_as_clang_builds_it(tmp_path):
+    """The other tests take the installed extensions, whichever compiler built them."""
+    root = Path(__file__).parent.parent.parent
+    environment = os.environ | {"CC": "clang", "PYTHONPATH": str(tmp_path)}
+    environment["MESONPY_EDITABLE_SKIP"] = os.pathsep.join(map(str, root.glob("build/cp*")))
+    install = "-m pip install --quiet --no-deps --no-build-isolation --target"
+    subprocess.run([sys.executable, *install.split(), tmp_path, root], env=environment, check=True)
+    (extension,) = tmp_path.glob("ecfast/_ext/recode.*.so")
+    assert b"clang version" in extension.read_bytes()
+    code = f"import ecfast.cli.main as cli; assert {str(tmp_path)!r} in cli.__file__; cli.main()"
+    for name in ("jac128gls4", "Curve25519", "oef160", "bin167"):
+        arguments = f"verify {name} --constant-time --backend generic --backend portable".split()
+        command = [sys.executable, "-c", code, *arguments]
+        subprocess.run(command, cwd=tmp_path, env=environment, check=True)

@@ -80,3 +80,30 @@ def test_with_clang_and_under_the_sanitizers(name, tmp_path):
     check(ecfast.curve(name), BACKENDS[0], tmp_path, "clang")
     sanitizers = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
     check(ecfast.curve(name), "portable", tmp_path, "gcc", *sanitizers)
+
+
+@pytest.mark.tools
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("name", SAMPLE)
+def test_its_ladder_is_constant_time(name, compiler, tmp_path):
+    """With an argument, the program branches on the secret itself, which Valgrind must see."""
+    harness = """
+#include <valgrind/memcheck.h>
+int main(int count, char **arguments) {
+    uint8_t scalar[SCALAR_BYTES] = {1}, point[POINT_BYTES], out[POINT_BYTES];
+    from_hex(point, points[0]);
+    VALGRIND_MAKE_MEM_UNDEFINED(scalar, sizeof scalar);
+    int status = MUL(out, scalar, point) | MUL_SUBGROUP(out, scalar, point);
+    if (count > 1 && out[POINT_BYTES - 1] == 1)
+        puts(arguments[1]);
+    VALGRIND_MAKE_MEM_DEFINED(&status, sizeof status);
+    return status;
+}
+"""
+    source = standalone_c(ecfast.curve(name), "portable", None)[0]
+    source = source.replace("int main(void)", "int known_answers(void)") + harness
+    valgrind = ["valgrind", "--quiet", "--error-exitcode=9"]
+    result = answers(source, tmp_path, compiler, runner=valgrind)
+    assert result.returncode == 0, result.stderr
+    leaky = subprocess.run([*valgrind, tmp_path / "alone", "leak"], capture_output=True)
+    assert leaky.returncode == 9
