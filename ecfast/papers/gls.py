@@ -151,7 +151,7 @@ def _formulas() -> Iterator[Row]:
 
 
 def _lazy_product(p: int) -> str:
-    """What the generator asks of the base field."""
+    """What the generator's Karatsuba product asks of the base field."""
     multiplied, reductions = set[object](), []
 
     def record(total: Sum, operands: Sequence[Sequence[Any]]) -> list[object]:
@@ -159,7 +159,7 @@ def _lazy_product(p: int) -> str:
         reductions.extend([total] * bool(total.products))
         return [object()] * plan.limbs
 
-    plan = make_plan(loading.field(p, "x^2+1")._field, "x86_64")
+    plan = make_plan(loading.field(p, "x^2+1")._field, "x86_64", multiplication="karatsuba")
     operands = [[object() for _ in range(plan.element_limbs)] for _ in range(2)]
     Coefficients[object](plan, record, int).run(Sum((Term(1, (0, 1)),)), operands)
     return f"{len(multiplied)}M + {len(reductions)}R"
