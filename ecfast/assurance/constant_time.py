@@ -131,7 +131,10 @@ def _taint_errors(curve: Curve, jobs: list[dict[str, Any]], folder: Path) -> lis
         check=False,
     )
     if result.returncode or len(result.stdout.split()) != len(jobs):
-        reason = (result.stderr.strip() or log.read_text(errors="replace").strip())[-400:]
+        logged = log.read_text(errors="replace").strip() if log.exists() else ""
+        if unknown := re.search(r"unhandled instruction.*", logged):
+            raise UnavailableError(f"Valgrind stopped at an {unknown[0]}; try a newer Valgrind")
+        reason = (result.stderr.strip() or logged)[-400:]
         raise UnavailableError(f"the run under Valgrind failed: {reason}")
     return [int(each) for each in result.stdout.split()]
 

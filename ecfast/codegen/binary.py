@@ -20,6 +20,10 @@ typedef uint64_t pair __attribute__((vector_size(16), aligned(8)));
 _PCLMUL = r"""#define PRODUCT(a, i, b, j) __extension__({ pair product; \
     __asm__("vpclmulqdq %3, %2, %1, %0" : "=x"(product) : "x"(a), "x"(b), "i"(i + 16 * j)); \
     product; })
+/* Left to itself, a compiler may choose an encoding of vmovq that Valgrind 3.19 cannot run. */
+#define LOW_WORD(a) __extension__({ pair low; \
+    __asm__("vinsertps $12, %1, %1, %0" : "=x"(low) : "x"(a)); \
+    low; })
 """
 _PORTABLE = """static __attribute__((noinline)) pair word_product(uint64_t a, uint64_t b)
 {
@@ -27,6 +31,7 @@ _PORTABLE = """static __attribute__((noinline)) pair word_product(uint64_t a, ui
     return (pair){(uint64_t)product, (uint64_t)(product >> 64)};
 }
 #define PRODUCT(a, i, b, j) word_product((a)[i], (b)[j])
+#define LOW_WORD(a) ((pair){(a)[0], 0})
 
 /* The square of a word: each bit moves to twice its place. */
 static inline pair word_square(uint64_t a)
@@ -151,7 +156,7 @@ class _Code:
             low: Terms = defaultdict(list, {2 * at: [pair] for at, pair in enumerate(pairs)})
             pairs = self.gather(self.multiply(low, quotient, self.rest), size)
             if size % 2:
-                pairs[-1] = self.let(f"{{{pairs[-1]}[0], 0}}")
+                pairs[-1] = self.let(f"LOW_WORD({pairs[-1]})")
         return pairs[: (size + 1) // 2]
 
     def shifted_residue(self, element: Pairs) -> Pairs:

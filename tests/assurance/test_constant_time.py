@@ -42,6 +42,17 @@ long shifts(unsigned long a) { return a / 8; }
     assert found & {"plain", "wide", "shifts"} == {"plain", "wide"}
 
 
+@pytest.mark.tools
+def test_an_instruction_that_valgrind_lacks_is_named(monkeypatch, tmp_path):
+    message = "vex amd64->IR: unhandled instruction bytes: 0xC5 0x79"
+    fake = tmp_path / "valgrind"
+    fake.write_text(f'#!/bin/sh\necho "{message}" > "${{2#--log-file=}}"\nexit 132\n')
+    fake.chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    result = run("verify", "glv174", "--constant-time", "--backend", "generic", code=2)
+    assert "0xC5 0x79; try a newer Valgrind" in result.stderr
+
+
 def test_without_valgrind_it_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "package valgrind" in run("verify", "glv174", "--constant-time", code=2).stderr
@@ -53,7 +64,9 @@ def test_the_cython_code_as_clang_builds_it(tmp_path):
     root = Path(__file__).parent.parent.parent
     environment = os.environ | {"CC": "clang", "PYTHONPATH": str(tmp_path)}
     environment["MESONPY_EDITABLE_SKIP"] = os.pathsep.join(map(str, root.glob("build/cp*")))
-    install = "-m pip install --quiet --no-deps --no-build-isolation --target"
+    install = (
+        "-m pip install --quiet --no-deps --no-build-isolation -Csetup-args=-Dkernels=false -t"
+    )
     subprocess.run([sys.executable, *install.split(), tmp_path, root], env=environment, check=True)
     (extension,) = tmp_path.glob("ecfast/_ext/recode.*.so")
     assert b"clang version" in extension.read_bytes()
