@@ -46,7 +46,8 @@ def as_text(data: bytes) -> str:
 
 def check_nesting(text: str) -> None:
     steps = _STRING.sub("", text).encode(errors="replace").translate(_DEPTH_STEPS, _NOT_BRACKETS)
-    if max(accumulate(memoryview(steps).cast("b")), default=0) > limits.NESTING:
+    # The depth moves by one, so it cannot skip a level.
+    if limits.NESTING + 1 in accumulate(memoryview(steps).cast("b")):
         raise InvalidValueError(f"it is nested past the limit of {limits.NESTING} levels")
 
 
