@@ -41,6 +41,8 @@ def sage_element(field: FiniteField, public: Public) -> Any:
 def value_of(field: FiniteField, element: Any) -> Value:
     if field.degree == 1:
         return int(element)
+    if field.is_binary:
+        return field.element(int(element.to_integer()), "an element")
     return field.element(tuple(map(int, element.polynomial().list())), "an element")
 
 

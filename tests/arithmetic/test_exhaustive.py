@@ -29,18 +29,18 @@ def test_every_product(name):
     for point in [curve.identity, *oracle.affine_points(curve)]:
         scalars = range(-size, 2 * size + 1)
         expected = [oracle.product(k % size, point) for k in scalars]
-        assert [oracle.observed(k * point) for k in scalars] == expected
+        products = [k * point for k in scalars]
+        assert list(map(oracle.observed, products)) == expected
         assert point.in_subgroup == (oracle.observed(point) in members)
         for kernel in kernels:
             if "glv" in kernel.method and not point.in_subgroup:
                 with pytest.raises(ecfast.InvalidValueError, match="subgroup"):
                     kernel.mul(1, point)
             else:
-                results = [oracle.observed(kernel.mul(k, point)) for k in scalars]
-                assert results == expected, (kernel, kernel.options, point)
+                results = [kernel.mul(k, point) for k in scalars]
+                assert results == products, (kernel, kernel.options, point)
                 if kernel.backend != "generic":
-                    batch = kernel.mul_many(scalars, point, 1)
-                    assert list(map(oracle.observed, batch)) == expected, (kernel, point)
+                    assert kernel.mul_many(scalars, point, 1) == products, (kernel, point)
     for k in range(-size, 2 * size + 1):
         assert oracle.observed(curve.mul_base(k)) == oracle.product(k, curve.generator)
 

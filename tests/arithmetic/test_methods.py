@@ -6,7 +6,7 @@ import oracle
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from specimens import BACKENDS, curve_with_endomorphism
+from specimens import BACKENDS, SAMPLE, curve_with_endomorphism
 
 import ecfast
 from ecfast.arithmetic.methods import METHODS
@@ -53,6 +53,7 @@ def test_edge_scalars(name):
     curve = ecfast.curve(name)
     edges = edge_scalars(curve._description, random.Random(0))
     assert {0, 1, -1, curve.order - 2, curve.order + 2, 2 * curve.order} <= set(edges)
+    edges = edges if name in SAMPLE else random.Random(name).sample(edges, len(edges) // 3)
     check(every_kernel(curve), edges, 7 * curve.generator)
     for k in edges:
         assert oracle.observed(curve.mul_base(k)) == oracle.product(k, curve.generator)

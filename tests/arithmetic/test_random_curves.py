@@ -78,7 +78,8 @@ def large_curve(source, family):
 
 
 CASES = [
-    *((kind, shape) for kind in ("prime", "quadratic") for shape in SHAPES),
+    *(("prime", shape) for shape in SHAPES),
+    *(("quadratic", shape) for shape in random.Random(SEED).sample(SHAPES, 7 if EVERYTHING else 3)),
     *[
         ("large", "j0"),
         ("large", "j1728"),

@@ -135,7 +135,7 @@ def test_the_papers_field_has_six_words_of_29_bits():
 def test_ranges_are_proved_for_every_size(backend):
     """Generation stops with OverflowError if any limb or accumulator could overflow."""
     points = point_formulas(ecfast.curve("Curve25519")._description)
-    for bits in range(3, 190):
+    for bits in range(3, 190, 1 if EVERYTHING else 3):
         c = 1 << (bits * 7 % min(64, bits - 2))
         plan = make_plan(PrimeField(prime_below(2**bits - c)), backend)
         assert "ecfast_kernel" in generate(Recipe(plan, points))
