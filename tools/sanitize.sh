@@ -12,8 +12,7 @@ export ASAN_OPTIONS=detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0
 
 rm -rf "$target/site"
 "$python" -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation \
-    --target "$target/site" --config-settings build-dir="$target/build" \
-    --config-settings setup-args=-Dkernels=false .
+    --target "$target/site" --config-settings build-dir="$target/build" .
 
 # Python itself is not instrumented, so the runtime is loaded first. CC stays set, so that the
 # kernels that the tests compile are instrumented too.
