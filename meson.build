@@ -25,7 +25,7 @@ kernel_flags = run_command(generator, 'flags', check: true).stdout().split()
 backends = host_machine.cpu_family() == 'x86_64' ? ['x86_64', 'portable'] : ['portable']
 in_lanes = run_command(generator, 'lanes', check: true).stdout().split()
 curves = run_command(generator, 'names', check: true).stdout().split()
-foreach curve : get_option('kernels') ? curves : []
+foreach curve : 'all' in get_option('kernels') ? curves : get_option('kernels')
   foreach backend : backends + ('x86_64' in backends and curve in in_lanes ? ['lanes'] : [])
     name = f'@curve@-@backend@'
     source = custom_target(

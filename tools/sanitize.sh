@@ -6,13 +6,16 @@ cd "$(dirname "$0")/.."
 
 python="$1/python"
 target="$PWD/build/sanitized"
+# Instrumented kernels are slow to compile, so only those that most tests take are built ahead.
+curves=$(cd tests && "$python" -c "from specimens import SAMPLE as S; print(*sorted({'glv174', *S}), sep=',')")
 export CC="gcc -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
 # Python never frees everything, and Sage installs its own signal handlers.
 export ASAN_OPTIONS=detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0
 
 rm -rf "$target/site"
 "$python" -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation \
-    --target "$target/site" --config-settings build-dir="$target/build" .
+    --target "$target/site" --config-settings build-dir="$target/build" \
+    --config-settings setup-args=-Dkernels="$curves" .
 
 # Python itself is not instrumented, so the runtime is loaded first. CC stays set, so that the
 # kernels that the tests compile are instrumented too.

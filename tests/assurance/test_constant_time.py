@@ -64,9 +64,7 @@ def test_the_cython_code_as_clang_builds_it(tmp_path):
     root = Path(__file__).parent.parent.parent
     environment = os.environ | {"CC": "clang", "PYTHONPATH": str(tmp_path)}
     environment["MESONPY_EDITABLE_SKIP"] = os.pathsep.join(map(str, root.glob("build/cp*")))
-    install = (
-        "-m pip install --quiet --no-deps --no-build-isolation -Csetup-args=-Dkernels=false -t"
-    )
+    install = "-m pip install --quiet --no-deps --no-build-isolation -Csetup-args=-Dkernels= -t"
     subprocess.run([sys.executable, *install.split(), tmp_path, root], env=environment, check=True)
     (extension,) = tmp_path.glob("ecfast/_ext/recode.*.so")
     assert b"clang version" in extension.read_bytes()
