@@ -49,6 +49,8 @@ def test_an_install(kind, tmp_path):
     if kind == "wheel":
         run(programs / "pip", "install", f"ecfast @ {source}", cwd=tmp_path)
         run(programs / "python", "-c", WITHOUT_SAGE, cwd=tmp_path, CC="no-such-compiler")
+        hidden = run(programs / "python", "-c", "import ecfast", cwd=tmp_path / "clone", code=1)
+        assert "Start Python in another folder" in hidden
         find = "find", "--family", "j0", "--bits", "64"
         assert "passagemath" in run(programs / "curvesearch", *find, cwd=tmp_path, code=2)
     run(programs / "pip", "install", f"ecfast[passagemath] @ {source}", cwd=tmp_path)

@@ -10,4 +10,5 @@ fi
 prefix="$PWD/build/conda"
 [ -x "$prefix/bin/sage" ] || micromamba create --yes --quiet --prefix "$prefix" -c conda-forge sage pip
 micromamba run --prefix "$prefix" python -m pip install --quiet ".[test,cluster]"
-micromamba run --prefix "$prefix" python -P -m pytest -n 2
+# Keeps the source folder from hiding the install, in the processes that tests start too.
+PYTHONSAFEPATH=1 micromamba run --prefix "$prefix" python -m pytest -n 2

@@ -21,11 +21,11 @@ rm -rf "$target/site"
 # kernels that the tests compile are instrumented too.
 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)"
 MESONPY_EDITABLE_SKIP="$(printf '%s:' "$PWD"/build/cp*)"
-export LD_PRELOAD MESONPY_EDITABLE_SKIP PYTHONMALLOC=malloc PYTHONPATH="$target/site"
-"$python" -P -c "import ecfast._ext.table as table; assert b'__asan_' in open(table.__file__, 'rb').read()"
+export LD_PRELOAD MESONPY_EDITABLE_SKIP PYTHONMALLOC=malloc PYTHONSAFEPATH=1 PYTHONPATH="$target/site"
+"$python" -c "import ecfast._ext.table as table; assert b'__asan_' in open(table.__file__, 'rb').read()"
 
 # The sanitizer holds freed memory back, which the tests of memory use would read as a leak.
-run=("$python" -P -m pytest -n 2 --capture=sys -k "not leak and not memory and not ranges")
+run=("$python" -m pytest -n 2 --capture=sys -k "not leak and not memory and not ranges")
 if [ -n "${ECFAST_TEST_ALL:-}" ]; then
     "${run[@]}" tests/{arithmetic,eac,custom} tests/codegen/test_*fields.py tests/formats/test_points.py
 else
