@@ -33,7 +33,8 @@ def run(*command, cwd, code=0, **environment):
 
 def requirement(kind, folder):
     if kind == "git":
-        return f"git+{ROOT.as_uri()}"
+        # An older pip refuses a named requirement whose URL has no host.
+        return ROOT.as_uri().replace("file://", "git+file://localhost", 1)
     run("git", "clone", "--quiet", ROOT, "clone", cwd=folder)
     # Unless it is asked for the sdist alone, `build` makes the wheel from the sdist.
     flags = ["--sdist"] * (kind == "sdist")
