@@ -77,9 +77,10 @@ def large_curve(source, family):
     return next(curvesearch.find(family, bits=p.bit_length(), min_c=c, max_c=c + 2**24))
 
 
+QUADRATIC_SHAPES = SHAPES if EVERYTHING else random.Random(SEED).sample(SHAPES, 3)
 CASES = [
     *(("prime", shape) for shape in SHAPES),
-    *(("quadratic", shape) for shape in random.Random(SEED).sample(SHAPES, 7 if EVERYTHING else 3)),
+    *(("quadratic", shape) for shape in QUADRATIC_SHAPES),
     *[
         ("large", "j0"),
         ("large", "j1728"),
