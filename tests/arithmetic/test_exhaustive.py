@@ -31,6 +31,8 @@ def test_every_product(name):
         expected = [oracle.product(k % size, point) for k in scalars]
         products = [k * point for k in scalars]
         assert list(map(oracle.observed, products)) == expected
+        # The kernels are compared through ==, so it must tell points apart as Sage does.
+        assert products.count(point) == expected.count(oracle.observed(point))
         assert point.in_subgroup == (oracle.observed(point) in members)
         for kernel in kernels:
             if "glv" in kernel.method and not point.in_subgroup:
