@@ -8,6 +8,8 @@ from statistics import median
 from ecfast._ext.table import Table, TallyTable
 from ecfast.arithmetic.counting import Weights
 from ecfast.codegen.source import Recipe
+from ecfast.formulas.operations import layout_of
+from ecfast.formulas.schema import lookup_name
 from ecfast.native import blocks, timings
 from ecfast.native.loader import load_table
 
@@ -73,7 +75,11 @@ def field_probes(recipe: Recipe) -> dict[str, Work]:
     }
     if recipe.points:
         row = a * _entry_elements(recipe) * _SCANNED_ENTRIES
-        inputs["lookup"] = (row, bytes(8), _SCANNED_ENTRIES.to_bytes(8, "little"))
+        inputs[lookup_name(_entry_elements(recipe))] = (
+            row,
+            bytes(8),
+            _SCANNED_ENTRIES.to_bytes(8, "little"),
+        )
 
     def repeater(on: Table, name: str) -> Work:
         return lambda times: on.call(name, *inputs[name], repeat=times)
@@ -83,7 +89,8 @@ def field_probes(recipe: Recipe) -> dict[str, Work]:
 
 
 def _entry_elements(recipe: Recipe) -> int:
-    return len(recipe.programs["negate"].outputs[0].values)
+    assert recipe.points is not None
+    return layout_of(recipe.points).entry
 
 
 def weights_from(recipe: Recipe, seconds: Mapping[str, float]) -> Weights:
@@ -97,14 +104,17 @@ def weights_from(recipe: Recipe, seconds: Mapping[str, float]) -> Weights:
     multiply = timing("field_probe_mul") / counts.M
     addition = max(extra / counts.A, multiply / _LEAST_RATIO)
     is_full_product = recipe.plan.field.degree == 1 and recipe.plan.reduction != "fold"
-    scanned = _entry_elements(recipe) * _SCANNED_ENTRIES if recipe.points else 1
+    scan = addition / 8
+    if recipe.points:
+        entry = _entry_elements(recipe)
+        scan = timing(lookup_name(entry)) / (entry * _SCANNED_ENTRIES)
     return Weights(
         M=multiply,
         S=timing("field_probe_sqr") / recipe.programs["field_probe_sqr"].counts.S,
         A=addition,
         I=timing("field_inv"),
         C=multiply if is_full_product else 2 * addition,
-        scan=timing("lookup") / scanned or addition / 8,
+        scan=scan,
         test=timing("field_is_zero"),
     )
 

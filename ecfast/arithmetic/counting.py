@@ -9,6 +9,7 @@ from ecfast._ext.table import TallyTable
 from ecfast.arithmetic.ladders import Domain, Settings, build_ladder, naf_entries
 from ecfast.codegen.plan import make_plan
 from ecfast.codegen.source import Recipe
+from ecfast.formulas.schema import lookup_name
 from ecfast.model.extension import ExtensionField
 from ecfast.model.field import FiniteField
 from ecfast.model.inversion import paper_chain, products
@@ -122,7 +123,8 @@ def mean_workload(settings: Settings, samples: int = SAMPLES) -> Workload:
         known = ((recipe.programs[n], times) for n, times in calls.items() if n in recipe.programs)
         return sum(times * sum(i.op is op for i in each.instructions) for each, times in known)
 
-    looked_up = calls.get("lookup", 0) * row_entries(settings) * entry_elements(settings)
+    entry = entry_elements(settings)
+    looked_up = calls.get(lookup_name(entry), 0) * row_entries(settings) * entry
     scanned = looked_up + 2 * instructions(Op.SELECT)
     return Workload(counts_of(calls, recipe), scanned, instructions(Op.IS_ZERO), phases)
 

@@ -68,6 +68,7 @@ def standalone_c(curve: Curve, backend: str, stem: str | None) -> tuple[str, str
         *(f"#define {name} {value}" for name, value in numbers.items()),
         f"static const uint8_t largest_coefficient[] = {_braces(largest.to_bytes(size))};",
         _split_constants(split),
+        f"#define LOOKUP op_lookup_{sizes['negate'][0] // recipe.plan.element_bytes}",
         runtime("ladder.h"),
         _entry_points(settings, split, prefix),
         "#ifndef ECFAST_NO_MAIN",

@@ -4,6 +4,9 @@ from ecfast.codegen.emitter import c_function
 from ecfast.codegen.functions import Functions, operation_head
 from ecfast.codegen.plan import Plan
 from ecfast.formulas.inversion import inversion_program
+from ecfast.formulas.schema import Operation, Role
+
+_INVERT = Operation("invert", (Role.ELEMENT,), (Role.ELEMENT,))
 
 
 def conversions(plan: Plan, functions: Functions) -> list[str]:
@@ -43,6 +46,6 @@ def _inversions(plan: Plan, functions: Functions) -> list[str]:
         definitions.append(c_function(head("invert" if field.degree == 1 else "invert_base"), body))
     if field.degree > 1:
         program = inversion_program(field.degree, plan.inversion, field.is_binary)
-        definitions.append(functions.operation("invert", program, hot=False))
+        definitions.append(functions.operation(_INVERT, program))
         definitions.append(c_function(head("invert"), ["op_invert(0, b0, (void *)b1, 0, 0);"]))
     return definitions

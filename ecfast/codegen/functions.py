@@ -2,6 +2,7 @@
 
 from ecfast.codegen.emitter import Emitter, c_function, input_places, steps_with_writes
 from ecfast.codegen.plan import Plan
+from ecfast.formulas.schema import Operation
 from ecfast.model.field import Value
 from ecfast.program.instructions import Block, Op, Program
 from ecfast.program.merging import Action, Frobenius, Scale, Schedule, Step, schedule
@@ -14,8 +15,8 @@ _ACTIONS = {
 }
 # Past this many limbs, compiling each merged product costs more than its saved reduction repays.
 _MERGE_LIMBS = 12
-# Others measure as fast in the order in which they are written, unless their products are long.
-_REORDERED, _LONG_LIMBS = ("double_then_add", "ladder_step"), 6
+# From this many limbs on, every hot operation gains from having independent steps side by side.
+_LONG_LIMBS = 6
 
 
 def operation_head(name: str) -> str:
@@ -30,15 +31,16 @@ class Functions:
         self.definitions: list[str] = []
         self._names: dict[Action, str] = {Op.INV: "invert", Op.INV_BASE: "invert_base"}
 
-    def operation(self, name: str, program: Program, *, hot: bool) -> str:
+    def operation(self, operation: Operation, program: Program) -> str:
+        hot = operation.hot
         merge = hot and (self.plan.element_limbs <= _MERGE_LIMBS or self.plan.lanes > 1)
         steps = schedule(program, self.plan.max_weight, merge=merge)
         is_long = self.plan.element_limbs >= _LONG_LIMBS and self.plan.lanes == 1
-        if name in _REORDERED or (hot and is_long):
+        if operation.reordered or (hot and is_long):
             steps = overlapped(steps)
         inline = hot and self.plan.inline and all(s.action is not Op.INV for s in steps.steps)
         body = self.emitter.body(steps) if inline else self._calls(steps)
-        return f"/* {program.counts} */\n" + c_function(operation_head(name), body)
+        return f"/* {program.counts} */\n" + c_function(operation_head(operation.name), body)
 
     def product_by(self, constant: int) -> str:
         """A function that multiplies by a constant, and reduces whatever it is given."""

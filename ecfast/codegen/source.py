@@ -1,7 +1,6 @@
 """A kernel as one self-contained C file."""
 
 import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,14 +15,13 @@ from ecfast.codegen.limbs.emitter import LimbEmitter
 from ecfast.codegen.limbs.lanes import LaneEmitter
 from ecfast.codegen.plan import Plan
 from ecfast.codegen.x86.emitter import X86Emitter
-from ecfast.formulas.operations import HOT, programs
+from ecfast.formulas.operations import lookup_sizes, operation_named, programs
+from ecfast.formulas.schema import lookup_name
 from ecfast.formulas.sets.choice import PointFormulas
 from ecfast.program.instructions import Program
 
 # Never -march=native: a kernel must run wherever its back end's CPU check passes.
 COMPILER_FLAGS = ("-O2", "-std=gnu99", "-fno-strict-aliasing", "-fno-tree-vectorize")
-# Lanes run the constant-time ladders of scalars, and nothing else.
-_ONE_LANE_ONLY = re.compile("eac|mixed|on_curve|is_degenerate|field_(?!mul$|inv$|is_zero$)")
 # Moving each product down to its use would keep them all alive at once, on the stack.
 _AVX2 = """#ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
@@ -50,7 +48,11 @@ class Recipe:
         traced = programs(self.points, self.plan.field.is_binary)
         if self.plan.lanes == 1:
             return traced
-        return {name: each for name, each in traced.items() if not _ONE_LANE_ONLY.match(name)}
+        return {
+            name: program
+            for name, program in traced.items()
+            if operation_named(name, self.points).in_lanes
+        }
 
     @cached_property
     def fingerprint(self) -> str:
@@ -76,14 +78,14 @@ def operations_of(
     operations = conversions(plan, functions)
     sizes = {"load": [element, words], "store": [words, element]}
     for name, program in chosen.items():
-        operations.append(functions.operation(name, program, hot=name in HOT))
+        operations.append(functions.operation(operation_named(name, recipe.points), program))
         sizes[name] = [
             flag if block.is_flag else element * len(block.values) for block in program.blocks
         ]
-    if recipe.points:
-        entry = sizes["negate"][0]
-        operations.append((_lookup if plan.lanes == 1 else _lane_lookup)(plan, entry))
-        sizes["lookup"] = [entry, entry, flag, 8]
+    for elements in lookup_sizes(recipe.points):
+        name, entry = lookup_name(elements), element * elements
+        operations.append((_lookup if plan.lanes == 1 else _lane_lookup)(name, plan, entry))
+        sizes[name] = [entry, entry, flag, 8]
     code = [emitter.prelude(), *functions.definitions, *operations]
     is_vector_code = plan.backend == "x86_64" and (plan.radix < 64 or plan.field.is_binary)
     parts = [
@@ -130,12 +132,12 @@ def _heading(plan: Plan) -> str:
     )
 
 
-def _lookup(plan: Plan, entry: int) -> str:
+def _lookup(name: str, plan: Plan, entry: int) -> str:
     """b0 = entry number *b2 of the *b3 at b1, reading them all. The last vector may overlap."""
     avx2 = plan.backend == "x86_64"
     width = max(size for size in (8, 16, 32 if avx2 else 16) if size <= entry)
     offsets = [*range(0, entry - width, width), entry - width]
-    head = operation_head("lookup")
+    head = operation_head(name)
     if avx2:
         head = f'__attribute__((target("avx2")))\n{head}'
         counter = "vector number = zero, wanted = zero + (int32_t)*(const uint64_t *)b2;"
@@ -160,7 +162,7 @@ def _lookup(plan: Plan, entry: int) -> str:
     return c_function(head, body)
 
 
-def _lane_lookup(plan: Plan, entry: int) -> str:
+def _lane_lookup(name: str, plan: Plan, entry: int) -> str:
     """Each lane takes its own entry. The limbs go in runs that fit the registers."""
     count = entry // 32
     size = -(-count // -(-count // 12))
@@ -178,7 +180,7 @@ def _lane_lookup(plan: Plan, entry: int) -> str:
             *(f"((lanes *)b0)[{i}] = at{i};" for i in run),
             "}",
         ]
-    return c_function(operation_head("lookup"), body)
+    return c_function(operation_head(name), body)
 
 
 def _table(recipe: Recipe, input_bits: int, sizes: dict[str, list[int]]) -> str:

@@ -17,6 +17,7 @@ from ecfast.errors import InvalidValueError, require_choice
 from ecfast.exact.proofs import Symbolic
 from ecfast.formulas import edwards
 from ecfast.formulas.blocks import Affine, Jacobian
+from ecfast.formulas.schema import Implementation, Operation, Role
 from ecfast.formulas.sets.choice import PointFormulas
 from ecfast.model.field import Value
 from ecfast.native import blocks
@@ -193,7 +194,9 @@ def operation_loop(kernel: Kernel, name: str) -> Work:
 
 
 def with_operation(kernel: Kernel, name: str, program: Program) -> Kernel:
-    points = replace(kernel._settings.points, overrides=((name, program),))
+    roles = (Role.OPAQUE,) * len(program.inputs)
+    operation = Operation(name, (Role.OPAQUE,), roles, hot=True)
+    points = replace(kernel._settings.points, additions=(Implementation(operation, program),))
     recipe, table = first_table([replace(kernel._recipe, points=points)])
     return Kernel(kernel.curve, kernel._settings, recipe, table)
 

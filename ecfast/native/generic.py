@@ -8,6 +8,8 @@ from ecfast._ext.fields.prime import PrimeArithmetic
 from ecfast._ext.fields.quadratic import QuadraticArithmetic
 from ecfast.codegen.plan import Plan
 from ecfast.codegen.source import Recipe
+from ecfast.formulas.operations import lookup_sizes
+from ecfast.formulas.schema import lookup_name
 from ecfast.model.binary import BinaryField, divide
 from ecfast.model.extension import ExtensionField
 from ecfast.model.field import FiniteField
@@ -20,7 +22,8 @@ Encoded = tuple[list[int], list[tuple[str | int, ...]], list[int]]
 def interpreted_table(recipe: Recipe, arithmetic: Arithmetic | None = None) -> InterpretedTable:
     field = recipe.plan.field
     encoded = {name: _encode(program, field) for name, program in recipe.programs.items()}
-    return InterpretedTable(arithmetic or _arithmetic(recipe.plan), encoded)
+    lookups = {lookup_name(size): size * field.words for size in lookup_sizes(recipe.points)}
+    return InterpretedTable(arithmetic or _arithmetic(recipe.plan), encoded, lookups)
 
 
 def _arithmetic(plan: Plan) -> Arithmetic:

@@ -106,19 +106,19 @@ cdef class InterpretedTable(Table):
     cdef readonly Arithmetic field
     cdef list contexts
 
-    def __cinit__(self, Arithmetic field not None, dict programs not None):
-        """Each program is (block sizes in words, instructions, packed constants)."""
+    def __cinit__(self, Arithmetic field not None, dict programs not None, dict lookups not None):
+        """Define each program, given as (block sizes in words, instructions, packed constants),
+        and each look-up, given as the words of one entry."""
         cdef int words = field.words
         self.field, self.lanes, self.input_bits, self.contexts = field, 1, field.input_bits, []
-        self.declare(["load", "store", *programs] + ["lookup"] * ("negate" in programs))
+        self.declare(["load", "store", *programs, *lookups])
         self.define("load", load, <void *>field, [words, words])
         self.define("store", store, <void *>field, [words, words])
         for name, (sizes, instructions, constants) in programs.items():
             self.define(name, interpret, self.assemble(instructions, constants), sizes)
-        if "negate" in programs:
-            entry = programs["negate"][0][0]
-            itself = &self.operations[<int>self.numbers["lookup"]]
-            self.define("lookup", lookup, itself, [entry, entry, 1, 1])
+        for name, entry in lookups.items():
+            itself = &self.operations[<int>self.numbers[name]]
+            self.define(name, lookup, itself, [entry, entry, 1, 1])
 
     cdef int define(self, str name, ecfast_function function, const void *context, sizes) except -1:
         cdef Operation *operation = &self.operations[<int>self.numbers[name]]

@@ -201,7 +201,8 @@ cdef int bind_operations(Operations *ops, Table table) except -1:
     ops.add_complete = table.find("add_complete")
     ops.double_add = table.find("double_add")
     ops.double_then_add = table.find("double_then_add")
-    ops.lookup = table.find("lookup")
+    entry = table.find("negate").block_bytes[0] // ops.load.block_bytes[0]
+    ops.lookup = table.find(f"lookup_{entry}")
     ops.negate = table.find("negate")
     ops.negate_if = table.find("negate_if")
     ops.endomorphism = table.find("endomorphism")

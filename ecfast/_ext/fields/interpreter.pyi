@@ -8,6 +8,7 @@ class InterpretedTable(Table):
         self,
         field: Arithmetic,
         programs: Mapping[str, tuple[list[int], list[tuple[str | int, ...]], list[int]]],
+        lookups: Mapping[str, int],
     ) -> None: ...
     @property
     def field(self) -> Arithmetic: ...

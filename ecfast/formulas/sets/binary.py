@@ -1,7 +1,12 @@
 """The operations of a binary curve."""
 
 from ecfast.formulas import binary, blocks, coz, jacobian, montgomery
+from ecfast.formulas.schema import Layout, TableScheme
 from ecfast.formulas.sets.choice import Constants, Formulas, PointFormulas
+
+
+def layout(points: PointFormulas) -> Layout:
+    return Layout(point=3, entry=2, link=6, scheme=TableScheme.INDIVIDUAL)
 
 
 def operations(points: PointFormulas, constants: Constants) -> Formulas:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from ecfast.formulas.constants import curve_constants
+from ecfast.formulas.schema import Implementation
 from ecfast.model.curve import Description
 from ecfast.model.edwards import EdwardsForm
 from ecfast.model.field import Value
@@ -43,8 +44,11 @@ class PointFormulas:
     is_complete: bool
     mixture: Mixture | None
     constants: tuple[tuple[str, Value], ...]
-    # A user's operations, in place of the built-in ones or beside them. None removes one.
+    # A user's programs for operations of the schema. None removes one.
     overrides: tuple[tuple[str, Program | None], ...] = ()
+    # Operations beyond the schema, and sizes of entry to look up beyond the layout's own.
+    additions: tuple[Implementation, ...] = ()
+    lookups: tuple[int, ...] = ()
 
 
 def _family(curve: Description) -> str:

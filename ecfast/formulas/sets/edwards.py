@@ -4,8 +4,15 @@ from typing import Any
 
 from ecfast.formulas import blocks, edwards, edwards_tables, endomorphisms
 from ecfast.formulas.blocks import Affine, Jacobian
+from ecfast.formulas.schema import Layout, TableScheme
 from ecfast.formulas.sets.choice import Constants, Formulas, PointFormulas
 from ecfast.program.tracer import Formula, formula
+
+
+def layout(points: PointFormulas) -> Layout:
+    if points.precomputation == "affine":
+        return Layout(point=5, entry=3, link=9, scheme=TableScheme.AFFINE)
+    return Layout(point=5, entry=4, link=9, scheme=TableScheme.PROJECTIVE)
 
 
 def operations(points: PointFormulas, constants: Constants) -> Formulas:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ecfast.formulas import blocks, chains, coz, endomorphisms, jacobian, montgomery
 from ecfast.formulas.blocks import Affine, Chudnovsky, Jacobian
+from ecfast.formulas.schema import Layout, TableScheme
 from ecfast.formulas.sets import mixed
 from ecfast.formulas.sets.choice import Constants, Formulas, PointFormulas
 from ecfast.program.tracer import Formula, formula
@@ -15,6 +16,16 @@ _LADDER: Formulas = {
     "ladder_finish_x": montgomery.finish_x,
     "ladder_recover": montgomery.recover,
 }
+
+
+def layout(points: PointFormulas) -> Layout:
+    if points.precomputation == "chudnovsky":
+        return Layout(point=3, entry=5, link=6, scheme=TableScheme.PROJECTIVE)
+    if points.precomputation == "affine":
+        return Layout(point=3, entry=2, link=6, scheme=TableScheme.AFFINE)
+    # Only a GLS curve's links keep their z, which the last one conjugates.
+    link = 6 if points.endomorphism == "gls" else 5
+    return Layout(point=3, entry=2, link=link, scheme=TableScheme.SHARED_Z)
 
 
 def _doublings(points: PointFormulas, constants: Constants) -> Formulas:
