@@ -101,7 +101,7 @@ def audit(
     criteria = {}
     with handlers_kept(), progress() as show:
         loaded = ecfast.curve(curve)
-        context = Context(loaded._description, level, seconds, profile)
+        context = Context(loaded.description, level, seconds, profile)
         if chains:
             required += (attacks.chains,)
         elif loaded.endomorphism and loaded.chain_methods:

@@ -186,9 +186,9 @@ def _deliver(listing: str, out: Path | None) -> None:
 
 def _line(curve: ecfast.Curve) -> str:
     cofactor = f", cofactor {curve.cofactor}" * (curve.cofactor > 1)
-    rho = rho_bits(curve.order, automorphisms(curve._description.equation.model))
+    rho = rho_bits(curve.order, automorphisms(curve.description.equation.model))
     group = f"prime order {curve.order}{cofactor}, rho 2^{rho:.1f}"
-    return f"{curve.name}: {curve.equation} over {curve.field._field}, {group}"
+    return f"{curve.name}: {curve.equation} over {curve.field.model}, {group}"
 
 
 def _listing(results: list[Any], family: str, output: str) -> str:

@@ -110,8 +110,8 @@ def _build(
     progress("Compile", f"the {kernel.backend} kernel, for {kernel.method}")
     if kernel.backend != "generic" and find_compiler():
         # Even where the wheel has this kernel, what is verified is what was just generated.
-        table = compiled_table(kernel._recipe)
-        kernel, *kernels = (each._on_table(table) for each in (kernel, *kernels))
+        table = compiled_table(kernel.recipe)
+        kernel, *kernels = (each.on_table(table) for each in (kernel, *kernels))
 
     progress("Verify", "the field and every method against Sage")
     cases = curve.field.kernel(kernel.backend).verify() + sum(each.verify() for each in kernels)

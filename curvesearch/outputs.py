@@ -122,7 +122,7 @@ def summary(design: Design, folder: Path) -> str:
     passed = len(audit.with_verdict("pass")) - len(audit.reported)
     rho = audit.criteria["rho"]["reason"]
     lines = {
-        "Curve": f"{curve.equation} over {curve.field._field}",
+        "Curve": f"{curve.equation} over {curve.field.model}",
         "Order": f"prime, {curve.order.bit_length()} bits{cofactor}; {rho}",
         "Why": _why(design),
         "Not searched": ", ".join(unsearched),
@@ -138,7 +138,7 @@ def summary(design: Design, folder: Path) -> str:
 
 def _report(design: Design, folder: Path, cost_plot: bytes, memory_plot: bytes) -> str:
     curve, platform = design.curve, design.brief.platform
-    page = Page(f"{curve.equation} over {curve.field._field}")
+    page = Page(f"{curve.equation} over {curve.field.model}")
     page.section(
         "Result",
         f"The kernel is {_kernel(design)}. From Python, with an affine result, it takes "
@@ -148,7 +148,7 @@ def _report(design: Design, folder: Path, cost_plot: bytes, memory_plot: bytes) 
     page.section("Why this family", f"{_why(design)}. Each was costed from its field and form.")
     page.table(ranking_table(design.contenders, platform))
     page.section("Curve", "The first of its family, in the search's order, that the audit accepts.")
-    page.table(parameter_table(curve._description))
+    page.table(parameter_table(curve.description))
     page.section("Audit", "A criterion that ran out of time is unverified, which is not a pass.")
     page.table(design.audit.table())
     page.section(

@@ -126,7 +126,7 @@ def _cost(contender: Contender, brief: Brief, options: dict[str, Any]) -> None:
         raise InvalidValueError("it has no field within the bound on c")
     if brief.catalogue and (curve := _stand_in(contender.plan, brief)):
         contender.stand_in = curve
-        contender.cost, contender.settings = costed(curve._description, curve.field._field)
+        contender.cost, contender.settings = costed(curve.description, curve.field.model)
 
 
 def _fields(plan: Plan, platform: Platform) -> Iterator[tuple[Plan, FiniteField, FiniteField]]:
@@ -157,13 +157,13 @@ def _stand_in(plan: Plan, brief: Brief) -> ecfast.Curve | None:
         for curve in map(ecfast.curve, catalogue.names(bits))
         if _family_of(curve) == (plan.family, plan.form)
         and curve.cofactor <= max(Judge(plan, family).allowed)
-        and level.is_reached(curve.order, automorphisms(curve._description.equation.model))
+        and level.is_reached(curve.order, automorphisms(curve.description.equation.model))
     ]
     return min(fitting, key=lambda curve: curve.field.bits, default=None)
 
 
 def _family_of(curve: ecfast.Curve) -> tuple[str, str | None]:
-    field, phi, is_edwards = curve.field._field, curve.endomorphism, "Edwards" in curve.form
+    field, phi, is_edwards = curve.field.model, curve.endomorphism, "Edwards" in curve.form
     if phi:
         return "gls4" if phi.second else phi.kind, "edwards" if is_edwards else None
     if field.degree > 1:

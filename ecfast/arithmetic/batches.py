@@ -52,16 +52,14 @@ class Runner:
         kernel, effort = self._kernel, 1 + (count >= _WORTH_COMPILING)
         if self._lanes or effort <= self._looked_for:
             return
-        self._looked_for, plan = effort, lane_plan(kernel._recipe.plan)
-        settings = kernel._settings
+        self._looked_for, plan = effort, lane_plan(kernel.recipe.plan)
+        settings = kernel.settings
         uses_lanes = settings.method.constant_time and settings.curve.group.is_odd_prime
-        if plan and uses_lanes and type(kernel._table) is NativeTable:
-            recipe = replace(kernel._recipe, plan=plan)
+        if plan and uses_lanes and type(kernel.table) is NativeTable:
+            recipe = replace(kernel.recipe, plan=plan)
             with suppress(UnavailableError):
                 if table := load_table(recipe) if effort > 1 else built_in(recipe):
-                    self._lanes = Batch(
-                        build_ladder(table, kernel._settings, Domain.SUBGROUP), True
-                    )
+                    self._lanes = Batch(build_ladder(table, kernel.settings, Domain.SUBGROUP), True)
 
     def multiply_every_way(self, scalars: list[Any], points: list[Any]) -> list[list[Any]]:
         """Give the products by each way that a batch can take: without lanes, and with them.
@@ -85,7 +83,7 @@ class Runner:
 
     def multiply(self, scalars: list[Any], points: list[Any], start: int) -> list[Any]:
         kernel = self._kernel
-        is_native, group = kernel._runs_batches, kernel._settings.curve.group
+        is_native, group = kernel._runs_batches, kernel.settings.curve.group
         if is_native and group.is_odd_prime and are_members(kernel.curve, scalars, points):
             return self.batch(Domain.SUBGROUP, len(points)).multiply(scalars, points)
 
@@ -116,12 +114,12 @@ def in_chunks(
     """work(start, stop) in order. Only a few chunks wait at a time, so memory stays flat."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = (cores or 1) if threads is None else as_positive(threads, "threads")
-    group, slow = kernel._settings.curve.group, 1 + 3 * (kernel.backend == "generic")
+    group, slow = kernel.settings.curve.group, 1 + 3 * (kernel.backend == "generic")
     size = max(min(_CHUNK * 256**2 // (group.equation.field.bits**2 * slow), _CHUNK) // 4 * 4, 4)
     spans = ((start, min(start + size, count)) for start in range(0, count, size))
     kernel._runner.prepare(count)
     # Membership may need Sage here, which runs in the main thread only.
-    needs_sage = kernel._settings.method.dimension > 1 and not group.holds_all_torsion
+    needs_sage = kernel.settings.method.dimension > 1 and not group.holds_all_torsion
     if workers == 1 or count <= size or needs_sage:
         yield from (work(*span) for span in spans)
         return

@@ -98,7 +98,7 @@ class ChainKernel(Kernel):
         chains += ["".join(source.choices("01", k=longest)) for _ in range(samples)]
         for chain in chains:
             base = multiple(group.equation, source.randrange(1, group.order), group.generator)
-            yield chain, chi(chain, self._start.multiples), self._curve._from_model(base, True)
+            yield chain, chi(chain, self._start.multiples), self._curve.from_model(base, True)
 
 
 @lru_cache(maxsize=16)

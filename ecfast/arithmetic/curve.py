@@ -42,8 +42,13 @@ class Curve(CurveCore):
     def __init__(self, description: Description) -> None:
         self._description = description
         self._kernels: dict[tuple[Any, ...], Kernel] = {}
-        self._identity = self._from_model(None, True)
+        self._identity = self.from_model(None, True)
         self._generator = Point._at(self, description.generator, True)
+
+    @property
+    def description(self) -> Description:
+        """The checked constants of the curve, which the lower layers work with."""
+        return self._description
 
     @property
     def name(self) -> str:
@@ -225,7 +230,7 @@ class Curve(CurveCore):
         kernel = self.kernel()
         if self._fast_ladder is None and self._description.group.is_odd_prime:
             self._fast_ladder = kernel._ladder(Domain.SUBGROUP)
-        if kernel._settings.method.dimension > 1 and not point.in_subgroup:
+        if kernel.settings.method.dimension > 1 and not point.in_subgroup:
             kernel = self._general_kernel
         product: Point = kernel.mul(k, point)
         return product
@@ -235,17 +240,17 @@ class Curve(CurveCore):
         membership = (first._membership and second._membership) or None
         if first._at_infinity or second._at_infinity:
             model = self._description.equation.model
-            return self._from_model(model.add(first._on_model, second._on_model), membership)
+            return self.from_model(model.add(first.on_model, second.on_model), membership)
         return Point._make(self, *self._adder.run(b"", first._words + second._words), membership)
 
     def _test_membership(self, point: Point) -> bool:
         group = self._description.group
         if not self.kernel("wnaf").mul(group.order, point).is_identity:
             return False
-        on_model = None if group.holds_all_torsion else point._on_model
+        on_model = None if group.holds_all_torsion else point.on_model
         return on_model is None or exact.is_multiple_of_generator(group, on_model)
 
-    def _from_model(self, point: Affine | None, membership: bool | None = None) -> Point:
+    def from_model(self, point: Affine | None, membership: bool | None = None) -> Point:
         return Point._at(self, self._description.equation.from_model(point), membership)
 
     def _require_own(self, point: object) -> None:
@@ -262,14 +267,14 @@ class Curve(CurveCore):
 
     @cached_property
     def _adder(self) -> Ladder:
-        return Adder(self.kernel()._table)
+        return Adder(self.kernel().table)
 
     @cached_property
     def _fixed_base(self) -> Ladder | None:
         if not self._description.group.is_odd_prime:
             return None
         kernel = self.kernel()
-        return fixed_base_ladder(kernel._table, kernel._settings, self._generator._words)
+        return fixed_base_ladder(kernel.table, kernel.settings, self._generator._words)
 
     @cached_property
     def _x_ladder(self) -> Ladder:
@@ -278,12 +283,12 @@ class Curve(CurveCore):
             raise InvalidValueError(
                 f"mul_x needs a Montgomery curve over a prime field, not {self!r}"
             )
-        return MontgomeryLadder(self.kernel("ladder")._table, field.p, field.bits, x_only=True)
+        return MontgomeryLadder(self.kernel("ladder").table, field.p, field.bits, x_only=True)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Curve):
             return NotImplemented
-        mine, theirs = self._description, other._description
+        mine, theirs = self._description, other.description
         return self is other or (mine.equation, mine.group) == (theirs.equation, theirs.group)
 
     def __hash__(self) -> int:

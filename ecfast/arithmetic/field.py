@@ -48,6 +48,11 @@ class Field:
         self._field = field
 
     @property
+    def model(self) -> FiniteField:
+        """The field's exact arithmetic on plain values, which the lower layers work with."""
+        return self._field
+
+    @property
     def p(self) -> int:
         return self._field.p
 
@@ -84,7 +89,7 @@ class Field:
         return sage_field(self._field)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Field) and self._field == other._field
+        return isinstance(other, Field) and self._field == other.model
 
     def __hash__(self) -> int:
         return hash(self._field)
@@ -99,6 +104,16 @@ class FieldKernel:
     def __init__(self, recipe: Recipe, table: Table) -> None:
         self._recipe, self._table = recipe, table
         self._field = recipe.plan.field
+
+    @property
+    def recipe(self) -> Recipe:
+        """All that the compiled operations depend on."""
+        return self._recipe
+
+    @property
+    def table(self) -> Table:
+        """The compiled or interpreted operations."""
+        return self._table
 
     @property
     def field(self) -> Field:

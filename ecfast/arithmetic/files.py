@@ -100,7 +100,7 @@ def _point_of(key: Key, label: str) -> Point:
 
 
 def _decoded(curve: Curve, public: bytes) -> Point:
-    equation = curve._description.equation
+    equation = curve.description.equation
     if curve.form == "Weierstrass":
         return curve.point(*decode_sec1_point(equation, public, "the public key"))
     if curve.form != "Montgomery":
@@ -113,7 +113,7 @@ def _decoded(curve: Curve, public: bytes) -> Point:
 
 
 def _with_x(curve: Curve, x: int) -> Point:
-    point = curve._description.equation.lift(x)
+    point = curve.description.equation.lift(x)
     if point is None:
         raise InvalidValueError(f"the public key lies on the twist of {curve.name}")
     return curve.point(*point)

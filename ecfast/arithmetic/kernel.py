@@ -45,6 +45,21 @@ class Kernel:
         return self._curve
 
     @property
+    def settings(self) -> Settings:
+        """The method and its options. Counts depend on nothing else."""
+        return self._settings
+
+    @property
+    def recipe(self) -> Recipe:
+        """All that the compiled operations depend on."""
+        return self._recipe
+
+    @property
+    def table(self) -> Table:
+        """The compiled or interpreted operations."""
+        return self._table
+
+    @property
     def method(self) -> str:
         return self._settings.method.name
 
@@ -82,7 +97,7 @@ class Kernel:
         if point._at_infinity:
             # Such a point has order 1, 2 or 4.
             model = self._settings.curve.equation.model
-            return self._curve._from_model(model.multiply(k % 4, point._on_model))
+            return self._curve.from_model(model.multiply(k % 4, point.on_model))
         return point._multiplied(self._ladder(domain), k)
 
     def _encoded(self, k: Any, ladder: Ladder) -> bytes:
@@ -147,7 +162,7 @@ class Kernel:
     def count(self, k: Any, point: Point) -> Counts:
         """The field operations that `mul(k, point)` performs."""
         tally = TallyTable(self._table)
-        self._on_table(tally).mul(k, point)
+        self.on_table(tally).mul(k, point)
         return counts_of(tally.take(), self._recipe)
 
     def verify(self, samples: int = 32, seed: int = 0) -> int:
@@ -160,7 +175,7 @@ class Kernel:
         arguments, _, points = map(list, zip(*cases, strict=True))
         batched = self._runner.multiply_every_way(arguments, points) if self._runs_batches else []
         for number, (argument, k, point) in enumerate(cases):
-            expected = self._curve._from_model(multiple(model, k, point._on_model))
+            expected = self._curve.from_model(multiple(model, k, point.on_model))
             in_batches = all(products[number] == expected for products in batched)
             if not (in_batches and self._agrees(argument, point, expected)):
                 raise VerificationError(
@@ -169,7 +184,7 @@ class Kernel:
                 )
         return len(cases)
 
-    def _on_table(self, table: Table) -> Self:
+    def on_table(self, table: Table) -> Self:
         """The same kernel over another table of the same operations."""
         twin = copy(self)
         twin._table, twin._ladders, twin._runner = table, {}, batches.Runner(twin)
@@ -186,7 +201,7 @@ class Kernel:
 
         def random_member() -> Point:
             k = source.randrange(1, curve.order)
-            return curve._from_model(multiple(model, k, description.group.generator), True)
+            return curve.from_model(multiple(model, k, description.group.generator), True)
 
         edges, member = edge_scalars(description, source), random_member()
         cases = [(k, member) for k in edges] + [(1, curve.generator), (3, curve.identity)]
@@ -194,7 +209,7 @@ class Kernel:
         if curve.cofactor > 1 and self._settings.method.dimension == 1:
             for _, outsider in zip(range(4), model.points(), strict=False):
                 small = multiple(model, curve.order, outsider)
-                for point in map(curve._from_model, (outsider, small)):
+                for point in map(curve.from_model, (outsider, small)):
                     cases += [(k, point) for k in (*range(4), *source.sample(edges, 8))]
         return ((k, k, point) for k, point in cases)
 

@@ -114,7 +114,7 @@ def _named(source: str) -> Description | None:
 def _equation(keywords: Mapping[str, Any]) -> Equation:
     if ("p" in keywords) == ("field" in keywords):
         raise InvalidValueError("give a curve's name or file, or its coefficients and p or a field")
-    over = field(keywords.get("p", keywords.get("field")), keywords.get("modulus"))._field
+    over = field(keywords.get("p", keywords.get("field")), keywords.get("modulus")).model
     values = {key: parse_element(keywords[key], key, over) for key in "abcd" if key in keywords}
     implied = "Edwards" if "c" in values else "TwistedEdwards" if "d" in values else "Weierstrass"
     return make_equation(form_named(keywords.get("form", implied)), over, values)

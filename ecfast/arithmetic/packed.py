@@ -32,9 +32,9 @@ def _rows(data: Any, width: int, what: str) -> memoryview:
 
 
 def _packing(curve: "Curve") -> Packing:
-    field: FiniteField = curve.field._field
+    field: FiniteField = curve.field.model
     coefficients, largest = (1, field.size - 1) if field.is_binary else (field.degree, field.p - 1)
-    return Packing(curve.kernel()._table, coefficients, largest, curve.generator._words)
+    return Packing(curve.kernel().table, coefficients, largest, curve.generator._words)
 
 
 def _affine_identity(curve: "Curve") -> bytes:
@@ -94,7 +94,7 @@ def multiply_packed(kernel: "Kernel", scalars: Any, points: Any, threads: int | 
 
 class _Job:
     def __init__(self, kernel: "Kernel", scalars: Any, points: Any) -> None:
-        curve, group = kernel.curve, kernel._settings.curve.group
+        curve, group = kernel.curve, kernel.settings.curve.group
         self.kernel, self.packing, self.size = kernel, _packing(curve), curve.scalar_size
         self.width = self.packing.width
         if is_packed(scalars):
@@ -106,7 +106,7 @@ class _Job:
         else:
             raise InvalidTypeError("mul_many takes a sequence of scalars and one of points")
 
-        self.splits = kernel._settings.method.dimension > 1
+        self.splits = kernel.settings.method.dimension > 1
         self.is_single = isinstance(points, Point)
         if self.is_single:
             self.domain = kernel._domain(points)
@@ -157,7 +157,7 @@ class _Job:
         order = checker._ladder(Domain.CURVE).encode(curve.order)
         products, flags = checker._runner.batch(Domain.CURVE, count).run(order * count, words)
         expected = curve.identity._words * count, bytes([curve.identity._at_infinity]) * count
-        if (products, flags) != expected or not curve._description.group.holds_all_torsion:
+        if (products, flags) != expected or not curve.description.group.holds_all_torsion:
             for index, point in enumerate(unpack_points(curve, rows, start), start):
                 try:
                     self.kernel._require_member(point)

@@ -32,7 +32,7 @@ class Point(PointCore):
     @classmethod
     def _at(cls, curve: "Curve", point: Coordinates, membership: bool | None = None) -> Self:
         """For coordinates that are known to be on the curve."""
-        field = curve._description.equation.field
+        field = curve.description.equation.field
         size = 8 * field.words
         words = (field.pack(point.x) | field.pack(point.y) << 8 * size).to_bytes(2 * size, "little")
         return cls._make(curve, words, point.at_infinity, curve.cofactor == 1 or membership)
@@ -42,19 +42,19 @@ class Point(PointCore):
         return Coordinates(self._value(0), self._value(1), self._at_infinity)
 
     @property
-    def _on_model(self) -> Affine | None:
-        return self.curve._description.equation.to_model(self._coordinates)
+    def on_model(self) -> Affine | None:
+        return self.curve.description.equation.to_model(self._coordinates)
 
     def _value(self, axis: int) -> Value:
         size = len(self._words) // 2
         packed = int.from_bytes(self._words[axis * size : (axis + 1) * size], "little")
-        return self.curve._description.equation.field.unpack(packed)
+        return self.curve.description.equation.field.unpack(packed)
 
     def _coordinate(self, axis: int) -> Public:
         if self._at_infinity:
             what = "the identity" if self.is_identity else "a point at infinity"
             raise InvalidValueError(f"{what} is not affine, so it has no {'xy'[axis]} coordinate")
-        return self.curve._description.equation.field.public(self._value(axis))
+        return self.curve.description.equation.field.public(self._value(axis))
 
     @property
     def x(self) -> Public:
@@ -81,12 +81,12 @@ class Point(PointCore):
 
     def to_bytes(self, compressed: bool = False, encoding: str = "sec1") -> bytes:
         return encode_point(
-            self.curve._description.equation, self._coordinates, compressed, encoding
+            self.curve.description.equation, self._coordinates, compressed, encoding
         )
 
     def to_sage(self) -> Any:
         """The point on the curve's Weierstrass model."""
-        return sage_point(self.curve._description.equation.model, self._on_model)
+        return sage_point(self.curve.description.equation.model, self.on_model)
 
     def _times(self, k: Any) -> "Point":
         return self.curve._multiply(as_integer(k, "a scalar"), self)
@@ -98,7 +98,7 @@ class Point(PointCore):
         return self + -other if isinstance(other, Point) else NotImplemented
 
     def __neg__(self) -> "Point":
-        negated = self.curve._description.equation.negate(self._coordinates)
+        negated = self.curve.description.equation.negate(self._coordinates)
         return self._at(self.curve, negated, self._membership)
 
     def __eq__(self, other: object) -> bool:
@@ -111,12 +111,12 @@ class Point(PointCore):
         return hash((self._words, self._at_infinity))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        x, y = map(self.curve._description.equation.field.public, self._coordinates[:2])
+        x, y = map(self.curve.description.equation.field.public, self._coordinates[:2])
         return _restore, (self.curve, x, y, self._at_infinity)
 
     @property
     def _shown(self) -> list[str]:
-        show = self.curve._description.equation.field.show
+        show = self.curve.description.equation.field.show
         return [
             "infinity" if self._at_infinity and not number else show(number)
             for number in self._coordinates[:2]
@@ -138,5 +138,5 @@ class Point(PointCore):
 def _restore(curve: "Curve", x: Public, y: Public, at_infinity: bool) -> Point:
     if not at_infinity:
         return curve.point(x, y)
-    field = curve._description.equation.field
+    field = curve.description.equation.field
     return Point._at(curve, Coordinates(field.element(x, "x"), field.element(y, "y"), True))

@@ -107,7 +107,7 @@ def _libraries(recipe: Recipe, folder: Path) -> Iterator[tuple[str, str | None, 
 
 
 def _job(kernel: Kernel, library: str | None, lanes: str | None) -> dict[str, Any]:
-    settings = kernel._settings
+    settings = kernel.settings
     has_lanes = settings.method.constant_time and settings.curve.group.is_odd_prime
     return {
         "method": kernel.method,
@@ -154,7 +154,7 @@ def examine(
             ]
             control = curve.kernel("naf", backend)
             show(f"compiling for {backend}")
-            for origin, library, lanes in _libraries(control._recipe, Path(name)):
+            for origin, library, lanes in _libraries(control.recipe, Path(name)):
                 if library:
                     found = [
                         f for each in (library, lanes) if each for f in dividing_functions(each)

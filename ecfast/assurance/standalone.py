@@ -35,7 +35,7 @@ def standalone_c(curve: Curve, backend: str, stem: str | None) -> tuple[str, str
     if stem is not None and not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]*", stem):
         raise InvalidValueError("the C file's name may have only letters, digits, _, . and -")
     prefix = "ecfast" if stem in (None, "kernel") else re.sub(r"\W|^(?=[0-9])", "_", stem or "")
-    description, field = curve._description, curve.field._field
+    description, field = curve.description, curve.field.model
     settings = _settings(description)
     recipe = Recipe(make_plan(field, backend), settings.points)
     images = ["map_entry" if "map_entry" in recipe.programs else "endomorphism", "map_entry_second"]

@@ -19,15 +19,15 @@ from ecfast.native.loader import load_table
 
 def _kernel(curve: Curve, job: dict[str, Any]) -> Kernel:
     """The library comes by its path: Valgrind hides ADX from the check of the processor."""
-    settings = selection.choose_settings(curve._description, job["method"], job["options"])
-    (recipe,) = selection.recipes_for(curve.field._field, settings.points, job["backend"], {})
+    settings = selection.choose_settings(curve.description, job["method"], job["options"])
+    (recipe,) = selection.recipes_for(curve.field.model, settings.points, job["backend"], {})
     table = NativeTable(job["library"]) if job["library"] else load_table(recipe)
     return curve._kernel_of(settings, recipe, table)
 
 
 def _calls(kernel: Kernel, job: dict[str, Any]) -> Iterator[tuple[bytes, Callable[[Any], object]]]:
     """Each way into the method: a secret, and the call that takes it."""
-    curve, source, settings = kernel.curve, random.Random(0), kernel._settings
+    curve, source, settings = kernel.curve, random.Random(0), kernel.settings
     base, size = curve.generator, curve.scalar_size
     if settings.start:
         # The text of a chain is checked in Python, so the secret enters at the ladder.
@@ -46,7 +46,7 @@ def _calls(kernel: Kernel, job: dict[str, Any]) -> Iterator[tuple[bytes, Callabl
         kernel._runner._lanes = Batch(lanes, True)
     yield scalar * 5, lambda k: kernel.mul_many(k, base, 1)
     if job["method"] == "window" and settings.curve.group.is_odd_prime:
-        fixed = fixed_base_ladder(kernel._table, settings, base._words)
+        fixed = fixed_base_ladder(kernel.table, settings, base._words)
         yield scalar, lambda k: fixed.run(kernel._encoded(k, fixed), b"")
 
 

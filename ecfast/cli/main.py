@@ -81,7 +81,7 @@ def show(curve: str, name: str | None, output: str) -> None:
     if output == "json":
         click.echo(json.dumps(loaded.to_dict(), indent=2))
         return
-    table = parameter_table(loaded._description)
+    table = parameter_table(loaded.description)
     names = {"methods": loaded.methods + loaded.chain_methods, "back ends": loaded.backends}
     table.rows += [{"parameter": key, "value": ", ".join(each)} for key, each in names.items()]
     click.echo(table_text(table, output))
@@ -118,7 +118,7 @@ def export(
         return
     if out:
         check_new(out, force=force)
-    description = loaded._description
+    description = loaded.description
     if output == "json":
         document = write_document(loaded.name, "Exported by ecfast.", [loaded.to_dict()])
         emit(json.dumps(document, indent=2) + "\n", out)

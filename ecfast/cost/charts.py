@@ -89,7 +89,7 @@ def plot_winner(
         raise InvalidValueError(
             "the plane needs two different axes, and a platform other than host"
         )
-    chosen = [choose_settings(c._description, name, {}) for c, name in pairs_of(curves, methods)]
+    chosen = [choose_settings(c.description, name, {}) for c, name in pairs_of(curves, methods)]
     chosen = [s for s in chosen if methods or (s.method.constant_time and s.method.name != "eac-x")]
     shortest = min((s.curve.group.order.bit_length() for s in chosen), default=0)
     chosen = [s for s in chosen if key_bits(s) >= shortest]

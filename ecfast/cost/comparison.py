@@ -156,11 +156,9 @@ def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
     # Equal curves may differ in name, and each keeps its rows.
     for curve in {id(kernel.curve): kernel.curve for kernel in kernels}.values():
         own = {_key(kernel): kernel for kernel in kernels if kernel.curve is curve}
-        probes = {
-            name: work for k in own.values() for name, work in field_probes(k._recipe).items()
-        }
+        probes = {name: work for k in own.values() for name, work in field_probes(k.recipe).items()}
         for key, kernel in own.items():
-            probes[key] = workload(kernel._on_table(TallyTable(kernel._table, dry=True)))
+            probes[key] = workload(kernel.on_table(TallyTable(kernel.table, dry=True)))
         with progress() as show:
             show(f"timing {curve.name}")
             if measure:
@@ -170,8 +168,8 @@ def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
             else:
                 seconds = remembered(probes)
         for key, kernel in own.items():
-            mean = mean_workload(kernel._settings)
-            parts = weights_from(kernel._recipe, seconds).breakdown(mean)
+            mean = mean_workload(kernel.settings)
+            parts = weights_from(kernel.recipe, seconds).breakdown(mean)
             # The timings of field operations hold the calls into the table already.
             calls = sum(sum(phase.values()) for phase in mean.phases.values())
             parts["scalar"] = 1e9 * max(seconds[key] - calls * seconds[EMPTY_CALL], 0)
@@ -182,12 +180,12 @@ def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
             if measure:
                 time = seconds[f"whole {key}"]
                 more |= {"measured": 1e6 * time, "ratio": sum(parts.values()) / (1e9 * time)}
-            entries.append((kernel._settings, parts, more))
+            entries.append((kernel.settings, parts, more))
     return Comparison(presets.platform("host"), entries)
 
 
 def _key(kernel: Kernel) -> str:
-    return f"{kernel._recipe.fingerprint} {kernel.curve.order:x} {kernel.method} {kernel.options}"
+    return f"{kernel.recipe.fingerprint} {kernel.curve.order:x} {kernel.method} {kernel.options}"
 
 
 def load_curves(curves: Any) -> list[Curve]:
@@ -209,7 +207,7 @@ def pairs_of(curves: Any, methods: Iterable[str] | None) -> list[tuple[Curve, st
     ]
     for name in wanted:
         if loaded and name not in (each for _, each in pairs):
-            selection.find_method(loaded[0]._description, name)
+            selection.find_method(loaded[0].description, name)
     return pairs
 
 
@@ -241,7 +239,7 @@ def compare(
             platform.weights(curve),
             tuned_settings if tune else selection.choose_settings,
         )
-        settings = choose(curve._description, name, {}, weights)
+        settings = choose(curve.description, name, {}, weights)
         chosen = [
             each for key, each in settings.options.items() if key in selection.FORMULA_OPTIONS
         ]

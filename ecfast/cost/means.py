@@ -20,9 +20,9 @@ def settings_of(
     curve = loading.curve(curve)
     options = selection.given_options(options, selection.OPTIONS)
     if options.get("tune"):
-        tuned: Settings = curve.kernel(method, backend, **options)._settings
+        tuned: Settings = curve.kernel(method, backend, **options).settings
         return tuned
-    settings = selection.choose_settings(curve._description, method, options)
+    settings = selection.choose_settings(curve.description, method, options)
     # Counts do not depend on the back end, but a wrong option is still refused.
     selection.recipes_for(settings.curve.equation.field, settings.points, backend, options)
     return settings
@@ -45,10 +45,10 @@ def choose(
     precomputation, formulas and, in an optimal extension field, inversion. Given ones stay."""
     curve, platform = loading.curve(curve), presets.platform(platform)
     options = selection.given_options(options, selection.OPTIONS)
-    settings = tuned_settings(curve._description, method, options, platform.weights(curve))
+    settings = tuned_settings(curve.description, method, options, platform.weights(curve))
     # The choice does not depend on the back end, but a wrong option is still refused.
-    selection.recipes_for(curve.field._field, settings.points, None, options)
-    chosen, field = {"method": settings.method.name, **settings.options}, curve.field._field
+    selection.recipes_for(curve.field.model, settings.points, None, options)
+    chosen, field = {"method": settings.method.name, **settings.options}, curve.field.model
     if isinstance(field, ExtensionField) and field.is_optimal:
         # IM branches on its operand, and on this machine only the generic back end has it.
         takes_im = not (settings.method.constant_time or platform.is_host)

@@ -47,11 +47,11 @@ class Platform:
     def weights(self, over: Any) -> Weights:
         """The cost of M, S, A, I and C in a field, or a curve's field."""
         owner = getattr(over, "field", over)
-        model = owner._field if isinstance(owner, Field) else owner
+        model = owner.model if isinstance(owner, Field) else owner
         if not isinstance(model, FiniteField):
             raise InvalidTypeError(f"weights are for a curve or a field, not {type(over).__name__}")
         if self.is_host:
-            return measured_weights(Field(model).kernel()._recipe)
+            return measured_weights(Field(model).kernel().recipe)
         if reference := self.references.get(model.kind):
             return self._scaled(reference, model.bits)
         if isinstance(model, ExtensionField):

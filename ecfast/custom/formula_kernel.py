@@ -80,7 +80,7 @@ class FormulaKernel(Kernel):
 
     def _by_sage(self, k: int, member: Point) -> Point:
         model = self._settings.curve.equation.model
-        return self._curve._from_model(multiple(model, k, member._on_model), True)
+        return self._curve.from_model(multiple(model, k, member.on_model), True)
 
     def _succeeds(self, kernel: Kernel, k: int, point: Point) -> bool:
         """Run a ladder with no fallback. It may give z = 0, but never a wrong point."""
@@ -142,7 +142,7 @@ def compiled(
     curve: Curve, method: str, backend: str | None, options: Mapping[str, Any], overrides: Overrides
 ) -> FormulaKernel:
     """Build a kernel that has these operations in place of the built-in ones."""
-    settings = selection.choose_settings(curve._description, method, options)
+    settings = selection.choose_settings(curve.description, method, options)
     points = replace(settings.points, overrides=overrides)
-    recipe, table = first_table(selection.recipes_for(curve.field._field, points, backend, {}))
+    recipe, table = first_table(selection.recipes_for(curve.field.model, points, backend, {}))
     return FormulaKernel(curve, replace(settings, points=points), recipe, table)

@@ -52,9 +52,9 @@ _BUILT_IN = {"doubling": "double", "addition": "add", "ladder": "ladder_step"}
 
 def _edwards_model(curve: Curve, points: PointFormulas) -> tuple[dict[str, Value], Value, Value]:
     """Give the curve's c and d, and the factors that take the kernel's x and y to that equation."""
-    field, own = curve.field._field, dict(points.constants)
+    field, own = curve.field.model, dict(points.constants)
     if curve.form == "Edwards":
-        return curve._description.equation.parameters, own["x_out"], own["y_out"]
+        return curve.description.equation.parameters, own["x_out"], own["y_out"]
     if not (root := field.sqrt(field.reduce(own["a"]))):
         raise InvalidValueError(
             f"the formula is for Edwards curves, and the a of {curve.name} is not a square"
@@ -69,12 +69,12 @@ def _constants(statement: Statement, curve: Curve, points: PointFormulas) -> dic
     if form == own_form:
         coefficients = dict(points.constants)
     elif (form, curve.form) == ("montgom", "Montgomery"):
-        coefficients = curve._description.equation.parameters
+        coefficients = curve.description.equation.parameters
     elif (form, own_form) == ("edwards", "twisted"):
         coefficients = _edwards_model(curve, points)[0]
     else:
         raise InvalidValueError(f"the formula is for {statement.system}, which {curve.name} is not")
-    return statement.parameters.on_curve(curve.field._field, coefficients, curve.name)
+    return statement.parameters.on_curve(curve.field.model, coefficients, curve.name)
 
 
 def _program(statement: Statement, constants: Mapping[str, Operand], curve: Curve) -> Program:
@@ -126,7 +126,7 @@ def _replacements(
     into, back = _CONVERSIONS[str(statement.system)]
     is_edwards, own = points.family == "edwards", dict(points.constants)
     kind: Any = edwards.Point if is_edwards else Jacobian
-    field, safe = curve.field._field, is_edwards or _keeps_zero(statement)
+    field, safe = curve.field.model, is_edwards or _keeps_zero(statement)
     factors = [1, 1]
     if statement.system.form.name == "edwards":
         factors = [field.signed(each) for each in _edwards_model(curve, points)[1:]]
@@ -170,25 +170,25 @@ def with_formula(
         "b" in each.names for each in statement.defaults
     )
     options = {"precomputation": "affine"} if reads_b or "Edwards" in curve.form else {}
-    settings = selection.choose_settings(curve._description, method, options)
+    settings = selection.choose_settings(curve.description, method, options)
     constants = _constants(statement, curve, settings.points)
     if reason := _obstacle(statement, _program(statement, constants, curve)):
         raise InvalidValueError(f"{reason}, not {statement}; bench times it by itself")
     overrides = _replacements(statement, constants, curve, settings.points)
     if "add" not in overrides:
         # The complete addition would read a failed doubling's z = 0 as the identity.
-        recipe = selection.recipes_for(curve.field._field, settings.points, "generic", {})[0]
+        recipe = selection.recipes_for(curve.field.model, settings.points, "generic", {})[0]
         overrides["add_complete"] = recipe.programs["add"]
     return compiled(curve, method, backend, settings.options, tuple(overrides.items()))
 
 
 def operation_loop(kernel: Kernel, name: str) -> Work:
     """Repeats one operation of a table, with its result as the next input."""
-    table, field = kernel._table, kernel.curve.field._field
+    table, field = kernel.table, kernel.curve.field.model
     element = blocks.load(table, field.pack(field.at(field.size // 3)))
     inputs = [
         bytes(8) if block.is_flag else element * len(block.values)
-        for block in kernel._recipe.programs[name].inputs
+        for block in kernel.recipe.programs[name].inputs
     ]
     return lambda times: table.call(name, *inputs, repeat=times)
 
@@ -196,14 +196,14 @@ def operation_loop(kernel: Kernel, name: str) -> Work:
 def with_operation(kernel: Kernel, name: str, program: Program) -> Kernel:
     roles = (Role.OPAQUE,) * len(program.inputs)
     operation = Operation(name, (Role.OPAQUE,), roles, hot=True)
-    points = replace(kernel._settings.points, additions=(Implementation(operation, program),))
-    recipe, table = first_table([replace(kernel._recipe, points=points)])
-    return Kernel(kernel.curve, kernel._settings, recipe, table)
+    points = replace(kernel.settings.points, additions=(Implementation(operation, program),))
+    recipe, table = first_table([replace(kernel.recipe, points=points)])
+    return Kernel(kernel.curve, kernel.settings, recipe, table)
 
 
 def bench(name: str, statement: Statement, curve: Curve, backend: str | None) -> Table:
     usual = curve.kernel(backend=backend)
-    constants = _constants(statement, curve, usual._settings.points)
+    constants = _constants(statement, curve, usual.settings.points)
     program = _program(statement, constants, curve)
     # The result takes the place of the first inputs, so that one call waits for the last.
     size, (inputs,), (outputs,) = len(program.outputs[0].values), program.inputs, program.outputs
@@ -213,13 +213,13 @@ def bench(name: str, statement: Statement, curve: Curve, backend: str | None) ->
     )
     alone = with_operation(usual, "trial", looped)
     rows = [(statement.operation, name, program.counts, operation_loop(alone, "trial"))]
-    if (theirs := _BUILT_IN.get(statement.operation, "")) in usual._recipe.programs:
-        counts = usual._recipe.programs[theirs].counts
+    if (theirs := _BUILT_IN.get(statement.operation, "")) in usual.recipe.programs:
+        counts = usual.recipe.programs[theirs].counts
         rows.append((statement.operation, "built-in", counts, operation_loop(usual, theirs)))
     if not _obstacle(statement, program):
         whole = with_formula(statement, curve, None, backend)
         for label, kernel in ((name, whole), ("built-in", curve.kernel(whole.method, backend))):
-            counts = mean_workload(kernel._settings).counts
+            counts = mean_workload(kernel.settings).counts
             rows.append((f"k * P by {whole.method}", label, counts, workload(kernel)))
     seconds = steady_seconds({str(number): row[3] for number, row in enumerate(rows)}, 31)
     return Table(

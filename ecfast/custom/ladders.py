@@ -53,7 +53,7 @@ class Group:
         self.order = curve.order
         self._counts = Counts()
         self.identity = Value(curve.identity, True)
-        points = point_formulas(curve._description, precomputation="affine")
+        points = point_formulas(curve.description, precomputation="affine")
         traced = programs(points, curve.field.p == 2)
         self._costs = {name: program.counts for name, program in traced.items()}
         self._costs["general"] = {
@@ -65,7 +65,7 @@ class Group:
 
     @property
     def counts(self) -> Counts:
-        return with_base(self._counts, self.curve.field._field)
+        return with_base(self._counts, self.curve.field.model)
 
     def _charged(self, name: str, *operands: Value) -> list[Point]:
         _require_values(*operands)
@@ -168,15 +168,15 @@ class Ladder:
         """
         curve = as_curve(curve)
         source = random.Random(0)
-        group = curve._description.group
-        scalars = [k % curve.order for k in edge_scalars(curve._description, source)]
+        group = curve.description.group
+        scalars = [k % curve.order for k in edge_scalars(curve.description, source)]
         scalars += [source.randrange(curve.order) for _ in range(as_integer(samples, "samples"))]
         for number, k in enumerate(scalars):
             base = group.generator
             if number % 2:
                 base = multiple(group.equation, source.randrange(1, curve.order), base) or base
-            point = curve._from_model(base, True)
-            expected = curve._from_model(multiple(group.equation, k, base))
+            point = curve.from_model(base, True)
+            expected = curve.from_model(multiple(group.equation, k, base))
             if (got := self.mul(k, point)) != expected:
                 raise VerificationError(
                     f"{self.name} gives {got!r} for {k} times {point!r}; Sage gives {expected!r}"

@@ -88,7 +88,7 @@ def _formulas() -> Iterator[Row]:
             products(operation("bin167", which, coordinates="affine")),
             ECFAST,
         )
-    field = loading.curve("bin167").field._field
+    field = loading.curve("bin167").field.model
     a, x, y = (sage_element(field, number) for number in (3, _A, _B))
     twice = 2 * sage().EllipticCurve([1, 0, 0, a, y * y + x * y + x**3 + a * x])(x, y)
     slope = x + y / x
@@ -148,7 +148,7 @@ def _algorithm_2(w: int = 32) -> Iterator[Row]:
 
 
 def _products(**options: Any) -> Work:
-    table = loading.curve("bin167").field.kernel(**options)._table
+    table = loading.curve("bin167").field.kernel(**options).table
     a, b = (blocks.load(table, number) for number in (_A, _B))
     return lambda times: table.call("field_mul", b, a, repeat=times)
 

@@ -202,9 +202,9 @@ def _work(name: str, method: str, on_gmp: bool, **options: int) -> Work:
     if on_gmp:
         library = gmp().gmpy2.__file__
         table = interpreted_table(
-            kernel._recipe, GmpArithmetic(kernel.curve.field.p, library=library)
+            kernel.recipe, GmpArithmetic(kernel.curve.field.p, library=library)
         )
-        kernel = kernel._on_table(table)
+        kernel = kernel.on_table(table)
         kernel.verify(samples=1)
     return workload(kernel)
 

@@ -132,7 +132,7 @@ def _ratios_of_timings() -> Iterator[Row]:
 
 def _twists() -> Iterator[Row]:
     curve = loading.curve("jac1271gls")
-    p, points = curve.field.p, count_points(curve._description.equation.model)
+    p, points = curve.field.p, count_points(curve.description.equation.model)
     t = p + 1 - count_points(Weierstrass(PrimeField(p), -3, 44))
     forms = {
         "(p + 1 - t)(p + 1 + t)": (p + 1 - t) * (p + 1 + t),
@@ -148,7 +148,7 @@ def _twists() -> Iterator[Row]:
 
 def _four_dimensions() -> Iterator[Row]:
     curve = loading.curve("jac128gls4")
-    field, kernel, phi = curve.field._field, curve.kernel("glv4-wnaf"), curve.endomorphism
+    field, kernel, phi = curve.field.model, curve.kernel("glv4-wnaf"), curve.endomorphism
     assert phi and phi.second
     power = count_points(Weierstrass(field, 0, field.non_square**7))
     shape = "prime" if is_pseudoprime(power) else "composite"
@@ -242,7 +242,7 @@ def _lazy_product(p: int) -> str:
             reductions.append(total)
         return [object()] * plan.limbs
 
-    plan = make_plan(loading.field(p, "x^2+1")._field, "x86_64", multiplication="karatsuba")
+    plan = make_plan(loading.field(p, "x^2+1").model, "x86_64", multiplication="karatsuba")
     operands = [[object() for _ in range(plan.element_limbs)] for _ in range(2)]
     Coefficients[object](plan, record, int).run(Sum((Term(1, (0, 1)),)), operands)
     return f"{len(multiplied)}M + {len(reductions)}R"
@@ -274,7 +274,7 @@ def timings() -> Iterator[Row]:
         )
 
     kernel = loading.curve("jac256189").kernel()
-    plain = with_operation(kernel, "plain", kernel._recipe.programs["double"])
+    plain = with_operation(kernel, "plain", kernel.recipe.programs["double"])
     here = microseconds(
         {"plain": operation_loop(plain, "plain"), "merged": operation_loop(kernel, "double")}
     )

@@ -41,7 +41,7 @@ def figures() -> Iterator[Row]:
         slip = _SLIPS.get(method)
         yield row(f"{method}: M for each bit", m, counts.M / 174, ECFAST, slip, within=0.03)
         yield row(f"{method}: S for each bit", s, counts.S / 174, ECFAST, within=0.03)
-        calls = mean_workload(loading.curve("glv174").kernel(method)._settings).phases["main loop"]
+        calls = mean_workload(loading.curve("glv174").kernel(method).settings).phases["main loop"]
         doublings = calls["double"]
         yield row(
             f"{method}: additions a doubling",

@@ -25,13 +25,13 @@ def products(counts: Counts) -> str:
 def operation(name: str, which: str, **options: str) -> Counts:
     """Count the field operations in one point formula of a catalogue curve."""
     curve = loading.curve(name)
-    traced = programs(point_formulas(curve._description, **options), curve.field.p == 2)
+    traced = programs(point_formulas(curve.description, **options), curve.field.p == 2)
     return traced[which].counts
 
 
 def group_shape(curve: Curve) -> str:
     """Count the points with PARI, and show the count as a small cofactor times a prime."""
-    points = count_points(curve._description.equation.model)
+    points = count_points(curve.description.equation.model)
     for cofactor in range(1, 1 << 10):
         if points % cofactor == 0 and prove_prime(points // cofactor):
             return f"{cofactor} * prime" if cofactor > 1 else "prime"

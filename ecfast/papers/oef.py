@@ -64,7 +64,7 @@ def figures() -> Iterator[Row]:
 
 def _field() -> Iterator[Row]:
     field = loading.curve("oef160").field
-    model, kernel = field._field, field.kernel("generic")
+    model, kernel = field.model, field.kernel("generic")
     assert isinstance(model, ExtensionField)
     yield row(
         "x^10 - 2 is irreducible modulo 0xff5b",
@@ -159,7 +159,7 @@ def _chains() -> Iterator[Row]:
 
 def _mixed(second: str = "jacobian") -> dict[str, Counts]:
     mixture = Mixture((_MODIFIED, second, "affine"), "affine-simple")
-    traced = programs(point_formulas(loading.curve("oef160")._description, mixture))
+    traced = programs(point_formulas(loading.curve("oef160").description, mixture))
     own = (name for name in traced if name.startswith("mixed_"))
     return {name.removeprefix("mixed_"): traced[name].counts for name in own}
 

@@ -35,7 +35,7 @@ def check(kernel, scalars, points, threads=1):
 @pytest.mark.parametrize("name", SAMPLE)
 def test_every_method_in_lists_and_packed(name):
     curve = ecfast.curve(name)
-    scalars = [k % curve.order for k in edge_scalars(curve._description, random.Random(0))][:41]
+    scalars = [k % curve.order for k in edge_scalars(curve.description, random.Random(0))][:41]
     bases = [curve.generator, 7 * curve.generator, curve.identity]
     points = [bases[at % 3] for at in range(len(scalars))]
     for method in curve.methods:
@@ -73,7 +73,7 @@ def test_the_wheel_has_lanes_and_they_take_small_multiples_of_lambda(name):
 )
 def test_lanes_are_compiled_for_a_large_batch(make):
     curve = make()
-    scalars = edge_scalars(curve._description, random.Random(1))
+    scalars = edge_scalars(curve.description, random.Random(1))
     for kernel in filter(lambda each: each.constant_time, map(curve.kernel, curve.methods)):
         kernel._runner.prepare(10**6)
         assert kernel._runner._lanes

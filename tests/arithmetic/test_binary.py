@@ -17,7 +17,7 @@ def test_the_papers_affine_formulas(name):
     curve = ecfast.curve(name)
     for method in ("double-and-add", "wnaf", "window"):
         kernel = curve.kernel(method, coordinates="affine")
-        for k in edge_scalars(curve._description, random.Random(0))[::3]:
+        for k in edge_scalars(curve.description, random.Random(0))[::3]:
             result = kernel.mul(k, curve.generator)
             assert oracle.observed(result) == oracle.product(k, curve.generator)
     counts = curve.kernel("double-and-add", coordinates="affine").count(3, curve.generator)

@@ -16,8 +16,8 @@ def kernels_of(curve):
         yield from (curve.kernel(method, backend) for backend in curve.backends)
         if method == "mixed-window":
             continue
-        for table in formula_options(curve._description)["precomputation"]:
-            for window in METHODS[method].windows_on(curve._description)[:3] or [None]:
+        for table in formula_options(curve.description)["precomputation"]:
+            for window in METHODS[method].windows_on(curve.description)[:3] or [None]:
                 yield curve.kernel(method, "generic", window=window, precomputation=table)
 
 
@@ -66,10 +66,10 @@ def test_the_specimens_cover_what_they_are_named_for():
     kinds = {name: tiny(name).endomorphism and tiny(name).endomorphism.kind for name in TINY}
     assert {kinds[name] for name in ("j0, order 7", "j0, prime", "j0, cofactor")} == {"j0"}
     assert (kinds["j1728"], kinds["edwards, d a square"], kinds["cm7"]) == ("j1728", "j1728", "cm7")
-    assert not tiny("j0, not cyclic")._description.group.holds_all_torsion
+    assert not tiny("j0, not cyclic").description.group.holds_all_torsion
     for name in TINY:
         if "edwards" in name and name != "edwards, plain":
-            assert tiny(name)._description.equation.is_complete == (name == "edwards, complete")
+            assert tiny(name).description.equation.is_complete == (name == "edwards, complete")
 
 
 @pytest.mark.parametrize("kind", ["j0", "j1728", "cm7"])
@@ -83,7 +83,7 @@ def test_every_scalar_where_only_some_windows_are_complete(kind):
             ("glv-sac", ["lattice"]),
         ]
         for split in splits + ["paper"] * (kind == "j0" and method != "window")
-        for window in METHODS[method].windows_on(curve._description)[:5]
+        for window in METHODS[method].windows_on(curve.description)[:5]
     ]
     base = oracle.sage_point(curve.generator)
     expected = 0 * base

@@ -23,7 +23,7 @@ SLIDES = {
 
 def some_scalars(curve):
     source = random.Random(0)
-    edges = edge_scalars(curve._description, source)
+    edges = edge_scalars(curve.description, source)
     return edges + [source.randrange(curve.order) for _ in range(2000)]
 
 
@@ -53,7 +53,7 @@ def test_every_scalar_on_a_small_twist(form):
     kernels = [
         curve.kernel(method, "generic", precomputation=table)
         for method in curve.methods
-        for table in formula_options(curve._description)["precomputation"]
+        for table in formula_options(curve.description)["precomputation"]
         if method.startswith("glv")
     ]
     assert ("glv4-sac" in curve.methods) == (form == "j0")

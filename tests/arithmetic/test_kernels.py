@@ -86,11 +86,11 @@ def test_an_option_that_does_not_apply_is_refused(name, arguments, options, caus
 def test_verify_catches_a_wrong_kernel(method):
     kernel = CURVE.kernel(method, "generic")
     assert kernel.verify() > 30
-    points = kernel._recipe.points
+    points = kernel.recipe.points
     constants = tuple((key, value + (key == "beta")) for key, value in points.constants)
-    table = load_table(replace(kernel._recipe, points=replace(points, constants=constants)))
+    table = load_table(replace(kernel.recipe, points=replace(points, constants=constants)))
     with pytest.raises(ecfast.VerificationError, match="disagrees with Sage"):
-        kernel._on_table(table).verify()
+        kernel.on_table(table).verify()
 
 
 def test_field_kernels():
@@ -110,7 +110,7 @@ def test_field_kernels():
 def test_field_verify_catches_a_wrong_kernel():
     kernel, other = (ecfast.field(p).kernel("generic") for p in (2**174 - 3, 2**174 - 17))
     with pytest.raises(ecfast.VerificationError):
-        ecfast.FieldKernel(kernel._recipe, other._table).verify()
+        ecfast.FieldKernel(kernel.recipe, other.table).verify()
 
 
 def test_kernels_pickle_into_another_process():

@@ -51,7 +51,7 @@ def test_drawn_scalars(name, data):
 @pytest.mark.parametrize("name", ecfast.curves())
 def test_edge_scalars(name):
     curve = ecfast.curve(name)
-    edges = edge_scalars(curve._description, random.Random(0))
+    edges = edge_scalars(curve.description, random.Random(0))
     assert {0, 1, -1, curve.order - 2, curve.order + 2, 2 * curve.order} <= set(edges)
     edges = edges if name in SAMPLE else random.Random(name).sample(edges, len(edges) // 3)
     check(every_kernel(curve), edges, 7 * curve.generator)
@@ -84,20 +84,20 @@ def test_every_window(name):
         for method in curve.methods
         for window in [*METHODS[method].windows, *[3.5, 4.25, 4.75, 5.125] * ("wnaf" in method)]
     ]
-    check(kernels, edge_scalars(curve._description, random.Random(1)), 5 * curve.generator)
+    check(kernels, edge_scalars(curve.description, random.Random(1)), 5 * curve.generator)
 
 
 @pytest.mark.parametrize("name", ["glv174", "ted256glv", "Ed25519", "P-256", "Curve25519"])
 def test_every_formula_and_precomputation(name):
     curve = ecfast.curve(name)
-    options = formula_options(curve._description)
+    options = formula_options(curve.description)
     kernels = [
         kernel
         for formulas in options["formulas"]
         for table in options["precomputation"]
         for kernel in every_kernel(curve, BACKENDS[:1], formulas=formulas, precomputation=table)
     ]
-    check(kernels, edge_scalars(curve._description, random.Random(2))[::2], 3 * curve.generator)
+    check(kernels, edge_scalars(curve.description, random.Random(2))[::2], 3 * curve.generator)
 
 
 @pytest.mark.parametrize("form", ["Weierstrass", "Montgomery", "TwistedEdwards"])
@@ -105,10 +105,10 @@ def test_every_formula_and_precomputation(name):
 def test_a_users_endomorphism_is_found_and_used(kind, form):
     curve = curve_with_endomorphism(kind, form, 80)
     assert (curve.form, curve.endomorphism.kind) == (form, kind)
-    edges = edge_scalars(curve._description, random.Random(3))
+    edges = edge_scalars(curve.description, random.Random(3))
     for point in (curve.generator, curve.identity):
         check(every_kernel(curve), edges, point)
-    for table in formula_options(curve._description)["precomputation"]:
+    for table in formula_options(curve.description)["precomputation"]:
         check(every_kernel(curve, ["generic"], precomputation=table), edges[::3], curve.generator)
     assert all(curve.kernel(method).verify(samples=4) for method in curve.chain_methods)
 
@@ -126,7 +126,7 @@ def test_field_options_reach_the_curve(backend, options):
     curve = ecfast.curve("glv174")
     kernel = curve.kernel(None, backend, **options)
     assert kernel.constant_time == ("inversion" not in options)
-    check([kernel], edge_scalars(curve._description, random.Random(4)), curve.generator)
+    check([kernel], edge_scalars(curve.description, random.Random(4)), curve.generator)
 
 
 @pytest.mark.parametrize("name", ["ted256glv", "jac256189", "Curve25519", "Ed25519", "Curve448"])

@@ -71,7 +71,7 @@ def test_table_4(table, entries, cost):
 
 
 def test_the_formulas_cost_what_the_paper_says():
-    programs = CURVE.kernel("mixed-window", "generic")._recipe.programs
+    programs = CURVE.kernel("mixed-window", "generic").recipe.programs
     names = ["mixed_double", "mixed_double_last", "mixed_add", "mixed_start_add"]
     costs = [(programs[name].counts.M, programs[name].counts.S) for name in names]
     # The paper counts the product by a as M; here a = -3, so it is a C.

@@ -99,7 +99,7 @@ def test_a_random_curve(kind, shape, number):
         curve = large_curve(source, shape)
     else:
         curve = random_curve(source, random_field(source, kind), shape)
-    scalars = edge_scalars(curve._description, source)[::3]
+    scalars = edge_scalars(curve.description, source)[::3]
     expected = [oracle.product(k, curve.generator) for k in scalars]
     for backend in curve.backends:
         for kernel in (curve.kernel(method, backend) for method in curve.methods):

@@ -21,7 +21,7 @@ def test_halves_are_short(name, method, slack):
     curve, source = ecfast.curve(name), random.Random(0)
     kernel, n, largest = curve.kernel(method), curve.order, 0
     assert kernel.split_bound**2 <= slack**2 * 2 * n
-    scalars = edge_scalars(curve._description, source) + [source.randrange(n) for _ in range(3000)]
+    scalars = edge_scalars(curve.description, source) + [source.randrange(n) for _ in range(3000)]
     for k in scalars:
         k1, k2 = kernel.split(k)
         assert (k1 + k2 * curve.endomorphism.lambda_ - k) % n == 0

@@ -47,7 +47,7 @@ def test_every_back_end_agrees_with_sage(n, dense):
 )
 def test_every_word_level_algorithm(modulus, word_bits):
     field, source = ecfast.field(2, modulus), random.Random(0)
-    choices = plan_choices(field._field, "generic", {"word_bits": word_bits})
+    choices = plan_choices(field.model, "generic", {"word_bits": word_bits})
     numbers = [field.order - 1] * 2 + [field.order // 2] * 2 + [0, 1]
     numbers += [source.randrange(field.order) for _ in range(20)]
     for multiplication in choices["multiplication"]:

@@ -45,9 +45,9 @@ def test_no_range_is_exceeded(name, backend):
     kernel = ecfast.curve(name).kernel(backend=backend, checking=True)
     assert not kernel.constant_time
     assert kernel.verify(samples=4)
-    check_edge_values(kernel._recipe)
-    if lanes := lane_plan(kernel._recipe.plan):
-        check_edge_values(replace(kernel._recipe, plan=lanes))
+    check_edge_values(kernel.recipe)
+    if lanes := lane_plan(kernel.recipe.plan):
+        check_edge_values(replace(kernel.recipe, plan=lanes))
 
 
 @pytest.mark.parametrize("backend", COMPILED)
@@ -55,7 +55,7 @@ def test_a_value_out_of_range_stops_only_the_checking_build(backend):
     def status(checking):
         code = f"""
 import ecfast
-table = ecfast.curve("P-256").field.kernel({backend!r}, checking={checking})._table
+table = ecfast.curve("P-256").field.kernel({backend!r}, checking={checking}).table
 element = bytes([255, 255, 255, 255]) * (table.block_bytes("field_add")[0] // 4)
 table.call("field_sub", element, bytes(len(element)))
 """

@@ -45,7 +45,7 @@ def test_fields_agree_with_sage(name, backend):
 def test_the_largest_field(backend):
     field = ecfast.field(2**2048 - 1557)
     kernel, exact = field.kernel(backend), field.to_sage()
-    numbers = edge_elements(field._field, 2048, random.Random(0))
+    numbers = edge_elements(field.model, 2048, random.Random(0))
     for a, b in zip(numbers, reversed(numbers), strict=True):
         assert kernel.mul_sub(a, b, a) == exact(a) * b - a
         assert kernel.sqr(a) == exact(a) ** 2
@@ -114,9 +114,9 @@ def test_the_rare_second_carry(name, backend):
 )
 def test_point_operations_take_unreduced_edge_values(name, backend):
     kernel, source = ecfast.curve(name).kernel(backend=backend), random.Random(4)
-    field, table = kernel.curve.field._field, kernel._table
+    field, table = kernel.curve.field.model, kernel.table
     numbers = edge_elements(field, table.input_bits, source)
-    for operation, program in kernel._recipe.programs.items():
+    for operation, program in kernel.recipe.programs.items():
         for _ in range(40):
             inputs = [
                 source.choices((0, 1) if block.is_flag else numbers, k=len(block.values))
@@ -134,7 +134,7 @@ def test_the_papers_field_has_six_words_of_29_bits():
 @pytest.mark.parametrize("backend", ["portable", "radix29"])
 def test_ranges_are_proved_for_every_size(backend):
     """Generation stops with OverflowError if any limb or accumulator could overflow."""
-    points = point_formulas(ecfast.curve("Curve25519")._description)
+    points = point_formulas(ecfast.curve("Curve25519").description)
     for bits in range(3, 190, 1 if EVERYTHING else 3):
         c = 1 << (bits * 7 % min(64, bits - 2))
         plan = make_plan(PrimeField(prime_below(2**bits - c)), backend)
@@ -142,7 +142,7 @@ def test_ranges_are_proved_for_every_size(backend):
 
 
 def test_ranges_are_proved_for_lanes_of_every_size():
-    points, made = point_formulas(ecfast.curve("Curve25519")._description), 0
+    points, made = point_formulas(ecfast.curve("Curve25519").description), 0
     for bits in range(66, 410, 1 if EVERYTHING else 7):
         p = prime_below(2**bits - (1 << bits * 7 % (64 - -bits % 64 or 1)))
         for field in (PrimeField(p), quadratic_field(p))[: 1 + (bits < 200)]:

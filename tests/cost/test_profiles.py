@@ -39,14 +39,14 @@ def test_closed_forms(name):
     curve = ecfast.curve(name)
     for method in curve.methods + curve.chain_methods:
         default = curve.kernel(method).options.get("window")
-        windows = METHODS[method].windows_on(curve._description)
+        windows = METHODS[method].windows_on(curve.description)
         for window in {default} | {each for each in (4, 5) if each in windows and default > 2}:
             kernel = curve.kernel(method, window=window)
-            has_runs = "double_4" in kernel._recipe.programs
+            has_runs = "double_4" in kernel.recipe.programs
             form = ecfast.cost.closed_form(curve, method, window=window if has_runs else None)
             assert form.M.parent() is sage().QQ["n, w, t"].fraction_field()
             n = getattr(kernel, "max_length", curve.order.bit_length())
-            at = n, window or 1, row_entries(kernel._settings)
+            at = n, window or 1, row_entries(kernel.settings)
             mean = ecfast.cost.expected(curve, method, window=window)
             computed = float(form.M(*at) + form.S(*at))
             assert computed == pytest.approx(mean.M + mean.S, rel=0.03), (method, window)

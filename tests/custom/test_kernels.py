@@ -29,7 +29,7 @@ def always_zero(program):
 
 
 def sabotaged(kernel, names):
-    overrides = dict(kernel._settings.points.overrides)
+    overrides = dict(kernel.settings.points.overrides)
     overrides |= {name: always_zero(overrides[name]) for name in names}
     return compiled(kernel.curve, kernel.method, "generic", kernel.options, (*overrides.items(),))
 
@@ -103,7 +103,7 @@ def test_a_kernel_pickles_as_the_same_formula_kernel(function, curve):
     restored = pickle.loads(pickle.dumps(kernel))
     base = kernel.curve.generator
     assert (type(restored), repr(restored)) == (type(kernel), repr(kernel))
-    assert restored._recipe == kernel._recipe
+    assert restored.recipe == kernel.recipe
     assert restored.mul(2**99 + 5, base).to_sage() == (2**99 + 5) * base.to_sage()
 
 

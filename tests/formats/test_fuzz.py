@@ -67,8 +67,8 @@ def decode(path):
 PARSERS = {
     "std-curves": (ecfast.curve, [each.to_dict() for each in (PRIME, BINARY, EXTENSION)]),
     "ecgen": (ecfast.curve, [[ECGEN]]),
-    "DER": (ecfast.curve, [sec1.write_der(each._description) for each in (PRIME, BINARY)]),
-    "PEM": (ecfast.curve, [sec1.write_pem(PRIME._description).encode()]),
+    "DER": (ecfast.curve, [sec1.write_der(each.description) for each in (PRIME, BINARY)]),
+    "PEM": (ecfast.curve, [sec1.write_pem(PRIME.description).encode()]),
     "OpenSSL text": (ecfast.curve, [OPENSSL]),
     "CSV": (ecfast.curve, [b"p,a,b,gx,gy,n,h\n23,1,1,9,7,28,1\n", b"0x17;1;1;9;7;28;1"]),
     "binary CSV": (ecfast.curve, [(CASES / "binary.csv").read_bytes()]),

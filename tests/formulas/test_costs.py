@@ -31,7 +31,7 @@ from ecfast.formulas.sets.choice import point_formulas
     ],
 )
 def test_formulas_cost_what_the_papers_say(name, options, operation, cost):
-    counts = programs(point_formulas(ecfast.curve(name)._description, **options))[operation].counts
+    counts = programs(point_formulas(ecfast.curve(name).description, **options))[operation].counts
     assert (*cost, 0) == (counts.M, counts.S, counts.C, counts.I)
 
 

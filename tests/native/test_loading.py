@@ -94,7 +94,7 @@ def test_an_unusable_cache_is_passed_over(tmp_path):
 def test_the_self_test_catches_a_wrong_table():
     right, wrong = (ecfast.field(p).kernel("generic") for p in (101, 103))
     with pytest.raises(ecfast.VerificationError, match="self-test"):
-        blocks.self_test(wrong._table, right._recipe)
+        blocks.self_test(wrong.table, right.recipe)
 
 
 def test_the_wheels_kernels_are_the_generators(tmp_path):

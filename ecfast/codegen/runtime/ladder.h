@@ -101,7 +101,7 @@ static void pick(limb *entry, const limb *row, const uint32_t *part, int window,
     const uint64_t value = pair >> (start & 31) & (2 * count - 1);
     const uint64_t negative = (value >> (window - 1)) ^ (uint64_t)!is_top;
     const uint64_t index = (value ^ mask_of((uint32_t)negative)) & (count - 1);
-    LOOKUP(0, entry, (void *)row, &index, &count);
+    LOOKUP(0, entry, (void *)row, (void *)&index, (void *)&count);
     CALL(negate_if, entry, entry, &negative, 0);
 }
 
