@@ -9,8 +9,11 @@ from typing import Any
 import click
 
 import ecfast
-from curvesearch import auditing, designing, outputs, ranking, search
-from curvesearch.families import FAMILY_NAMES
+from curvesearch.auditing import audit as auditing
+from curvesearch.designing import outputs, pipeline
+from curvesearch.designing.contenders import Brief, rank
+from curvesearch.finding import search
+from curvesearch.finding.families import FAMILY_NAMES
 from curvesearch.security import automorphisms, level_of, rho_bits
 from ecfast.cli.common import (
     NEGATIVE,
@@ -85,28 +88,29 @@ def design(
 ) -> None:
     """Weigh the families, find a curve, then audit, compile, verify and time its kernel."""
     seconds, factoring = map(auditing.checked_seconds, (time_limit, factor_time))
-    level, start = level_of(security, strict), time.monotonic()
+    level = level_of(security, strict)
+    start = time.monotonic()
     assert level
     if wishes["max_c"] is not None and parse_number(wishes["max_c"], "max-c") < 1:
         raise InvalidValueError("max-c must be at least 1")
     if wishes["max_c"] is not None and wishes["families"] == ("binary",):
         raise InvalidValueError("max-c does not apply to the family binary")
-    brief = ranking.Brief(level, ecfast.cost.platform(platform), **wishes)
+    brief = Brief(level, ecfast.cost.platform(platform), **wishes)
     sage()
     outputs.check_folder(folder, force=force)
     with status_line() as status:
 
         def progress(step: str, detail: str) -> None:
-            number = f"{designing.STEPS.index(step) + 1}/{len(designing.STEPS)}"
+            number = f"{pipeline.STEPS.index(step) + 1}/{len(pipeline.STEPS)}"
             note(f"[{number}] {time.monotonic() - start:5.1f} s  {step:8}{detail}")
             status(step)
 
         progress("Rank", f"the families on {brief.platform.name}")
-        contenders = ranking.rank(brief)
+        contenders = rank(brief)
         asked = [each for each in contenders if each.family in (brief.families or FAMILY_NAMES)]
         if all(each.status for each in contenders) and wishes["max_c"] is None:
             raise InvalidValueError("; ".join(f"{each.label} is {each.status}" for each in asked))
-        result = designing.design(brief, contenders, seconds, factoring, progress)
+        result = pipeline.design(brief, contenders, seconds, factoring, progress)
         if result is None:
             for each in asked:
                 note(f"{each.label}: {each.status}")
@@ -153,7 +157,8 @@ def find(family: str, output: str, out: Path | None, force: bool, **options: Any
             raise InvalidValueError("the output and the checkpoint must be different files")
     elif force:
         raise InvalidValueError("--force applies only with --out")
-    curves, results = search.find(family, **options), []
+    curves = search.find(family, **options)
+    results = []
     try:
         with termination_as_interrupt(), status_line(), closing(curves):
             for curve in curves:
@@ -185,7 +190,7 @@ def _deliver(listing: str, out: Path | None) -> None:
 
 
 def _line(curve: ecfast.Curve) -> str:
-    cofactor = f", cofactor {curve.cofactor}" * (curve.cofactor > 1)
+    cofactor = f", cofactor {curve.cofactor}" if curve.cofactor > 1 else ""
     rho = rho_bits(curve.order, automorphisms(curve.description.equation.model))
     group = f"prime order {curve.order}{cofactor}, rho 2^{rho:.1f}"
     return f"{curve.name}: {curve.equation} over {curve.field.model}, {group}"

@@ -92,7 +92,7 @@ CALLS = [
     (eac.scalar, ["01", CURVE], {}),
     (eac.random_chain, [CURVE], {}),
     (curvesearch.audit, [ecfast.curve(p=23, a=1, b=1)], {"security": 4}),
-    (curvesearch.find, ["j0"], dict.fromkeys(curvesearch.planning.OPTIONS) | {"bits": 16}),
+    (curvesearch.find, ["j0"], dict.fromkeys(curvesearch.finding.options.OPTIONS) | {"bits": 16}),
     (curvesearch.find, ["binary"], {"field": "2^7", "modulus": None}),
 ]
 

@@ -9,7 +9,7 @@ from commands import curvesearch as run
 
 import curvesearch
 import ecfast
-from curvesearch.criteria.standards import has_special_form
+from curvesearch.auditing.criteria.standards import has_special_form
 from ecfast.exact.session import sage
 
 HERE = Path(__file__).parent

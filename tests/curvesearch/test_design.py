@@ -5,7 +5,7 @@ import pytest
 from commands import curvesearch as run
 
 import ecfast
-from curvesearch.outputs import FILES
+from curvesearch.designing.outputs import FILES
 
 
 def check_the_printed_lines(result, capsys):

@@ -114,7 +114,7 @@ def test_filters_on_the_prime():
 def test_the_fields_of_the_papers_come_from_their_word_sizes():
     options = {"max_coefficient": 0, "max_c": 200}
     search = curvesearch.find("oef", bits=160, word_bits=16, **options)
-    family = curvesearch.families.FAMILIES["oef"]
-    assert 2**16 - 65371 in family.places(search._plan, 160, 0)
-    moduli = curvesearch.families.binary.ranked_moduli
+    family = curvesearch.finding.families.FAMILIES["oef"]
+    assert 2**16 - 65371 in family.places(search._query, 160, 0)
+    moduli = curvesearch.finding.families.binary.ranked_moduli
     assert next(moduli(167, 32)) == ecfast.curve("bin167").field.modulus

@@ -151,7 +151,7 @@ def test_a_journal_counts_only_with_its_own_snapshot(tmp_path):
 def test_finished_work_is_not_done_again(tmp_path, monkeypatch):
     options = {"bits": 48, "max_c": 9000, "checkpoint": tmp_path / "checkpoint.json"}
     first = list(curvesearch.find("j0", **options))
-    monkeypatch.setattr(curvesearch.search, "scan", None)
+    monkeypatch.setattr(curvesearch.finding.search, "scan", None)
     assert list(curvesearch.find("j0", **options)) == first != []
 
 

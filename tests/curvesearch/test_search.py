@@ -2,8 +2,8 @@ import pytest
 
 import curvesearch
 import ecfast
-from curvesearch.families.cm import j0_traces, orders_of
-from curvesearch.families.primes import pseudo_mersenne_primes
+from curvesearch.finding.families.cm import j0_traces, orders_of
+from curvesearch.finding.families.primes import pseudo_mersenne_primes
 from ecfast.exact.session import sage
 
 

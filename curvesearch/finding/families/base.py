@@ -7,8 +7,8 @@ from itertools import count
 from math import gcd, lcm
 from typing import ClassVar, NamedTuple
 
-from curvesearch.families.primes import pseudo_mersenne_primes
-from curvesearch.plan import Plan
+from curvesearch.finding.families.primes import pseudo_mersenne_primes
+from curvesearch.finding.query import Query
 from curvesearch.security import transfer
 from ecfast.exact.curves import count_or_abort, count_points
 from ecfast.exact.numbers import is_pseudoprime
@@ -52,32 +52,32 @@ class Family(ABC):
     options: ClassVar[frozenset[str]] = PRIME_OPTIONS
     # What p must be, as (residue, modulus).
     congruence: ClassVar[tuple[int, int]] = (1, 2)
-    # The group has this many times the bits that the plan names.
+    # The group has this many times the bits that the query names.
     stretch: ClassVar[int] = 1
     # The fewest that a member has, which decides the least size for a level.
     automorphisms: ClassVar[int] = 2
     # Why no member is twist-secure, if none is.
     weak_twist: ClassVar[str | None] = None
 
-    def cofactors(self, plan: Plan) -> Cofactors:
+    def cofactors(self, query: Query) -> Cofactors:
         return Cofactors()
 
-    def sizes(self, plan: Plan) -> Iterator[int]:
-        return iter(plan.bits)
+    def sizes(self, query: Query) -> Iterator[int]:
+        return iter(query.bits)
 
-    def primes(self, plan: Plan, bits: int, span: range) -> Iterator[int]:
-        congruences = [self.congruence, *filter(None, [plan.congruence])]
+    def primes(self, query: Query, bits: int, span: range) -> Iterator[int]:
+        congruences = [self.congruence, *filter(None, [query.congruence])]
         return pseudo_mersenne_primes(bits, span, congruences)
 
-    def places(self, plan: Plan, bits: int, start: int) -> Iterator[int]:
+    def places(self, query: Query, bits: int, start: int) -> Iterator[int]:
         """The c, from `start` on, of each admissible field of this size."""
-        span = range(max(start, plan.min_c), plan.max_c + 1)
-        return ((1 << bits) - p for p in self.primes(plan, bits, span))
+        span = range(max(start, query.min_c), query.max_c + 1)
+        return ((1 << bits) - p for p in self.primes(query, bits, span))
 
-    def field(self, plan: Plan, bits: int, c: int) -> FiniteField:
+    def field(self, query: Query, bits: int, c: int) -> FiniteField:
         return PrimeField((1 << bits) - c)
 
-    def field_flags(self, plan: Plan, field: FiniteField) -> str:
+    def field_flags(self, query: Query, field: FiniteField) -> str:
         return f"--field {str(PrimeField(field.p)).replace(' ', '')}"
 
     def coefficients(self, field: FiniteField) -> range:
@@ -92,37 +92,46 @@ class Family(ABC):
 class Judge:
     """Accepts or rejects group orders, and counts its reasons."""
 
-    def __init__(self, plan: Plan, family: Family) -> None:
-        self.plan, self.rejected = plan, Counter[str]()
-        forced, usual, twist = family.cofactors(plan)
-        most = plan.cofactor or plan.max_cofactor or usual
-        self.allowed = range(plan.cofactor or forced, most + 1, forced)
+    def __init__(self, query: Query, family: Family) -> None:
+        self.query = query
+        self.rejected = Counter[str]()
+        forced, usual, twist = family.cofactors(query)
+        most = query.cofactor or query.max_cofactor or usual
+        self.allowed = range(query.cofactor or forced, most + 1, forced)
         # The two orders add up to 2q + 2, so a forced 2 or 4 divides both.
         step = gcd(forced, 4)
         self._on_twist = range(step, max(most, twist) + 1, step)
-        factors = lcm(*self.allowed, *(self._on_twist if plan.twist_secure else ()))
-        self._abort_unless = 0 if factors >> 62 else -factors if plan.twist_secure else factors
+        factors = lcm(*self.allowed, *(self._on_twist if query.twist_secure else ()))
+        # PARI gives a count up at a small prime that does not divide this machine word. A
+        # negative one applies to the twist too, and 0 never gives up.
+        if factors.bit_length() > 62:
+            self._abort_unless = 0
+        elif query.twist_secure:
+            self._abort_unless = -factors
+        else:
+            self._abort_unless = factors
 
     def reject(self, reason: str) -> None:
         self.rejected[reason] += 1
 
     def group(self, q: int, points: int | None) -> Group | None:
-        """`points` is None for a count that was given up."""
+        """Accept or reject a number of points, which is None for a count that was given up."""
         group = _split(points, self.allowed) if points else None
         if not points:
-            self.reject("small factor in the order" + " or the twist's" * self.plan.twist_secure)
+            where = "the order or the twist's" if self.query.twist_secure else "the order"
+            self.reject(f"small factor in {where}")
         elif not group:
             self.reject("composite order" if self.allowed[-1] == 1 else "no allowed cofactor")
         elif attack := transfer(q, group.order):
             self.reject(attack)
-        elif self.plan.twist_secure and not self._has_secure_twist(q, points):
+        elif self.query.twist_secure and not self._has_secure_twist(q, points):
             self.reject("weak twist")
         else:
             return group
         return None
 
     def _has_secure_twist(self, q: int, points: int) -> bool:
-        """A nearly prime order is all that a search can ask for without factoring."""
+        """Ask for a nearly prime order, which is all that a search can do without factoring."""
         twist = _split(2 * q + 2 - points, self._on_twist)
         return twist is not None and not transfer(q, twist.order)
 
@@ -132,9 +141,11 @@ class Judge:
     def among_twists(
         self, q: int, orders: list[int], twists: Callable[[], Iterator[tuple[Equation, str]]]
     ) -> Iterator[Candidate]:
-        """Only where one of the orders passes are the twists built, and counted by PARI."""
+        """Give the twists whose order passes. They are built and counted only if one does."""
         groups = {points: self.group(q, points) for points in orders}
-        for equation, tag in twists() if any(groups.values()) else ():
+        if not any(groups.values()):
+            return
+        for equation, tag in twists():
             if group := groups.get(count_points(equation.model)):
                 yield Candidate(equation, group, tag)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from curvesearch.families.base import Candidate, Cofactors, Family, Judge, class_leaders
-from curvesearch.families.cm import j0_traces
-from curvesearch.families.counted import Counted
-from curvesearch.plan import Plan
+from curvesearch.finding.families.base import Candidate, Cofactors, Family, Judge, class_leaders
+from curvesearch.finding.families.cm import j0_traces
+from curvesearch.finding.families.counted import Counted
+from curvesearch.finding.query import Query
 from ecfast.exact.curves import count_points
 from ecfast.model.edwards import TwistedEdwards
 from ecfast.model.equation import Equation
@@ -16,8 +16,8 @@ from ecfast.model.weierstrass import Weierstrass
 _WEAK_TWIST = "its twist is defined over GF(p), so that twist's order splits into two halves"
 
 
-def _twisted(plan: Plan, field: FiniteField, k: int, mu: Value) -> Equation:
-    if plan.form == "edwards":
+def _twisted(query: Query, field: FiniteField, k: int, mu: Value) -> Equation:
+    if query.form == "edwards":
         return TwistedEdwards(field, -mu, k * mu)
     return Weierstrass(field, -3 * mu**2, k * mu**3)
 
@@ -25,27 +25,31 @@ def _twisted(plan: Plan, field: FiniteField, k: int, mu: Value) -> Equation:
 class Gls(Counted):
     """y^2 = x^3 - 3x + b or -x^2 + y^2 = 1 + dx^2y^2, twisted by the first non-square mu."""
 
-    name, forms = "gls", ("weierstrass", "edwards")
-    stretch, automorphisms, weak_twist = 2, 4, _WEAK_TWIST
+    name = "gls"
+    forms = ("weierstrass", "edwards")
+    stretch = 2
+    automorphisms = 4
+    weak_twist = _WEAK_TWIST
 
-    def cofactors(self, plan: Plan) -> Cofactors:
-        return Cofactors(4, 4) if plan.form == "edwards" else Cofactors()
+    def cofactors(self, query: Query) -> Cofactors:
+        return Cofactors(4, 4) if query.form == "edwards" else Cofactors()
 
-    def field(self, plan: Plan, bits: int, c: int) -> FiniteField:
+    def field(self, query: Query, bits: int, c: int) -> FiniteField:
         return quadratic_field((1 << bits) - c)
 
-    def equation(self, plan: Plan, field: FiniteField, k: int) -> Equation:
-        return _twisted(plan, field, k, field.non_square)
+    def equation(self, query: Query, field: FiniteField, k: int) -> Equation:
+        return _twisted(query, field, k, field.non_square)
 
     def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
-        plan, field = judge.plan, quadratic_field((1 << bits) - c)
-        letter = "d" if plan.form == "edwards" else "b"
+        query = judge.query
+        field = quadratic_field((1 << bits) - c)
+        letter = "d" if query.form == "edwards" else "b"
         # Over GF(p^2), b and -b give one curve.
         for k in [size, -size] if letter == "d" else [size]:
-            if (equation := self.member(plan, field, k)) is None:
+            if (equation := self.member(query, field, k)) is None:
                 judge.reject("singular")
                 continue
-            trace = field.p + 1 - count_points(_twisted(plan, field.prime, k, 1).model)
+            trace = field.p + 1 - count_points(_twisted(query, field.prime, k, 1).model)
             if group := judge.group(field.size, (field.p - 1) ** 2 + trace**2):
                 yield Candidate(equation, group, f"{letter}{k}")
 
@@ -53,10 +57,13 @@ class Gls(Counted):
 class Gls4(Family):
     """y^2 = x^3 + b mu, for b in the prime field and the first non-square mu."""
 
-    name, congruence = "gls4", (1, 3)
-    stretch, automorphisms, weak_twist = 2, 12, _WEAK_TWIST
+    name = "gls4"
+    congruence = (1, 3)
+    stretch = 2
+    automorphisms = 12
+    weak_twist = _WEAK_TWIST
 
-    def field(self, plan: Plan, bits: int, c: int) -> FiniteField:
+    def field(self, query: Query, bits: int, c: int) -> FiniteField:
         return quadratic_field((1 << bits) - c)
 
     def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
 
-from curvesearch.families.base import (
+from curvesearch.finding.families.base import (
     COUNTING_OPTIONS,
     PRIME_OPTIONS,
     Candidate,
@@ -12,7 +12,7 @@ from curvesearch.families.base import (
     Family,
     Judge,
 )
-from curvesearch.plan import Plan
+from curvesearch.finding.query import Query
 from ecfast.errors import InvalidValueError
 from ecfast.model.edwards import TwistedEdwards
 from ecfast.model.equation import Equation
@@ -22,33 +22,35 @@ from ecfast.model.weierstrass import Weierstrass
 
 
 class Counted(Family):
-    counts_points, options = True, PRIME_OPTIONS | COUNTING_OPTIONS
+    counts_points = True
+    options = PRIME_OPTIONS | COUNTING_OPTIONS
     letter: ClassVar[str]
     # Whether the coefficient's negative gives the twist by -1.
     negative_is_twist: ClassVar[bool] = True
 
     @abstractmethod
-    def equation(self, plan: Plan, field: FiniteField, k: int) -> Equation: ...
+    def equation(self, query: Query, field: FiniteField, k: int) -> Equation: ...
 
-    def member(self, plan: Plan, field: FiniteField, k: int) -> Equation | None:
-        """None where it is singular."""
+    def member(self, query: Query, field: FiniteField, k: int) -> Equation | None:
+        """Give the equation with this coefficient, or None where it is singular."""
         try:
-            return self.equation(plan, field, k)
+            return self.equation(query, field, k)
         except InvalidValueError:
             return None
 
     def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
-        field, points = self.field(judge.plan, bits, c), None
+        field = self.field(judge.query, bits, c)
+        points = None
         same_class = self.negative_is_twist and field.size % 4 == 1
         for k in [size] if same_class else [size, -size]:
-            if (equation := self.member(judge.plan, field, k)) is None:
+            if (equation := self.member(judge.query, field, k)) is None:
                 judge.reject("singular")
                 continue
             if k > 0 or not self.negative_is_twist:
                 points = judge.count(equation)
             elif points:
                 points = 2 * field.size + 2 - points
-            elif not judge.plan.twist_secure:
+            elif not judge.query.twist_secure:
                 points = judge.count(equation)
             if group := judge.group(field.size, points):
                 yield Candidate(equation, group, f"{self.letter}{k}")
@@ -57,31 +59,37 @@ class Counted(Family):
 class ShortWeierstrass(Counted):
     """y^2 = x^3 - 3x + b."""
 
-    name, letter = "weierstrass", "b"
+    name = "weierstrass"
+    letter = "b"
 
-    def equation(self, plan: Plan, field: FiniteField, k: int) -> Equation:
+    def equation(self, query: Query, field: FiniteField, k: int) -> Equation:
         return Weierstrass(field, -3, k)
 
 
 class Edwards(Counted):
     """-x^2 + y^2 = 1 + dx^2y^2."""
 
-    name, letter, forms, negative_is_twist = "edwards", "d", ("edwards",), False
+    name = "edwards"
+    letter = "d"
+    forms = ("edwards",)
+    negative_is_twist = False
 
-    def cofactors(self, plan: Plan) -> Cofactors:
+    def cofactors(self, query: Query) -> Cofactors:
         return Cofactors(4, 8, 8)
 
-    def equation(self, plan: Plan, field: FiniteField, k: int) -> Equation:
+    def equation(self, query: Query, field: FiniteField, k: int) -> Equation:
         return TwistedEdwards(field, -1, k)
 
 
 class MontgomeryForm(Counted):
     """y^2 = x^3 + Ax^2 + x."""
 
-    name, letter, forms = "montgomery", "A", ("montgomery",)
+    name = "montgomery"
+    letter = "A"
+    forms = ("montgomery",)
 
-    def cofactors(self, plan: Plan) -> Cofactors:
+    def cofactors(self, query: Query) -> Cofactors:
         return Cofactors(4, 8, 8)
 
-    def equation(self, plan: Plan, field: FiniteField, k: int) -> Equation:
+    def equation(self, query: Query, field: FiniteField, k: int) -> Equation:
         return Montgomery(field, k, 1)

@@ -2,7 +2,7 @@
 
 import re
 
-from curvesearch.criteria.context import Context, Finding, finding
+from curvesearch.auditing.criteria.context import Context, Finding, finding
 
 # A random number's non-adjacent form has a third of its digits set. At 160 bits, a fifth is six
 # standard deviations below that, and it is further at any larger size.
@@ -23,7 +23,8 @@ def has_special_form(p: int) -> bool:
 
 def technical(context: Context) -> Finding:
     """Check the technical requirements of RFC 5639."""
-    field, model = context.field, context.equation
+    field = context.field
+    model = context.equation
     root = field.sqrt(field.divide(model.a, -3)) if field.degree == 1 else None
     holds = {
         "p = 3 mod 4": field.size % 4 == 3,

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import ecfast
-from curvesearch import checkpoint as checkpoints
-from curvesearch.pace import Pace, things_tried
-from curvesearch.plan import Plan
-from curvesearch.planning import plan_search
-from curvesearch.units import Step, Unit, scan, units
-from curvesearch.workers import ClusterPool, LocalPool, Pool, result_of
+from curvesearch.finding import checkpoint as checkpoints
+from curvesearch.finding.options import checked_query
+from curvesearch.finding.query import Query
+from curvesearch.finding.time_left import Pace, things_tried
+from curvesearch.finding.units import Step, Unit, scan, units
+from curvesearch.finding.workers import ClusterPool, LocalPool, Pool, result_of
 from ecfast.arithmetic.curve import from_claims
 from ecfast.errors import InvalidTypeError, InvalidValueError, as_positive
 from ecfast.exact.session import interruptible
@@ -23,7 +23,8 @@ from ecfast.model.curve import Claims
 from ecfast.report.progress import Show, progress
 
 # For each worker: the units under way, and those that may wait behind a slow one.
-_IN_FLIGHT, _WINDOW = 2, 64
+_IN_FLIGHT = 2
+_WINDOW = 64
 _MAX_JOBS = 1024
 
 
@@ -32,7 +33,7 @@ class Search(Iterator[ecfast.Curve]):
 
     def __init__(
         self,
-        plan: Plan,
+        query: Query,
         *,
         count: int | None = None,
         jobs: int | None = None,
@@ -48,15 +49,17 @@ class Search(Iterator[ecfast.Curve]):
             raise InvalidValueError(f"jobs is past the limit of {_MAX_JOBS}")
         if not isinstance(scheduler, str | None):
             raise InvalidTypeError("the scheduler must be an address, as text")
-        self._plan, self._scheduler = plan, scheduler
+        self._query = query
+        self._scheduler = scheduler
         self._count = None if count is None else as_positive(count, "count")
         self._path = None if checkpoint is None else Path(checkpoint)
-        self._state = checkpoints.load(self._path, plan) if self._path else checkpoints.State()
+        self._state = checkpoints.load(self._path, query) if self._path else checkpoints.State()
         self._writer: checkpoints.Writer | None = None
         self._show: Show = lambda _: None
         self._classes: set[tuple[Any, ...]] = set()
-        self._pace = Pace(plan, self._state, self._count)
-        self._hits, self.found = self._run(), 0
+        self._pace = Pace(query, self._state, self._count)
+        self._hits = self._run()
+        self.found = 0
 
     @property
     def tried(self) -> int:
@@ -72,7 +75,7 @@ class Search(Iterator[ecfast.Curve]):
     def summary(self) -> str:
         reasons = ", ".join(f"{times} {reason}" for reason, times in sorted(self.rejected.items()))
         return (
-            f"{self.tried} {things_tried(self._plan)} tried; curves rejected: {reasons or 'none'}"
+            f"{self.tried} {things_tried(self._query)} tried; curves rejected: {reasons or 'none'}"
         )
 
     def __next__(self) -> ecfast.Curve:
@@ -90,18 +93,16 @@ class Search(Iterator[ecfast.Curve]):
     def _run(self) -> Generator[Claims, None, None]:
         with ExitStack() as stack:
             if self._path:
-                self._writer = stack.enter_context(checkpoints.opened(self._path, self._plan))
+                self._writer = stack.enter_context(checkpoints.opened(self._path, self._query))
                 self._state = self._writer.state
             state = self._state
             yield from filter(self._is_new, map(read_entry, state.hits))
-            self._pace = Pace(self._plan, state, self._count)
+            self._pace = Pace(self._query, state, self._count)
             for unit, step in stack.enter_context(closing(self._steps())):
                 pairs = [(hit, read_entry(hit)) for hit in step.hits]
                 fresh = [(hit, claims) for hit, claims in pairs if self._is_new(claims)]
-                state.position, state.tried = (
-                    (unit.bits, unit.c, step.stop),
-                    state.tried + step.tried,
-                )
+                state.position = (unit.bits, unit.c, step.stop)
+                state.tried += step.tried
                 state.rejected.update(step.rejected)
                 state.rejected["isomorphic to an earlier curve"] += len(pairs) - len(fresh)
                 if self._writer:
@@ -110,7 +111,7 @@ class Search(Iterator[ecfast.Curve]):
                 yield from (claims for _, claims in fresh)
 
     def _is_new(self, claims: Claims) -> bool:
-        """On one field, j and the number of points fix an ordinary curve's class."""
+        """Tell whether the curve's class is new: on one field, j and the order fix it."""
         model = claims.equation.model
         key = (model.field, model.j_invariant, claims.order, claims.cofactor)
         if self._classes and next(iter(self._classes))[0] != model.field:
@@ -120,17 +121,20 @@ class Search(Iterator[ecfast.Curve]):
         return is_new
 
     def _steps(self) -> Generator[tuple[Unit, Step], None, None]:
-        todo = units(self._plan, self._state.position)
+        todo = units(self._query, self._state.position)
         if self._scheduler is None and self._jobs == 1:
             for unit in todo:
-                yield from self._finished(unit) or ((unit, step) for step in scan(self._plan, unit))
+                yield from self._finished(unit) or (
+                    (unit, step) for step in scan(self._query, unit)
+                )
             return
         pool = LocalPool(self._jobs) if self._scheduler is None else ClusterPool(self._scheduler)
         with closing(pool):
             yield from self._in_parallel(todo, pool)
 
     def _in_parallel(self, todo: Iterator[Unit], pool: Pool) -> Iterator[tuple[Unit, Step]]:
-        queue, ahead = deque[Unit](), self._state.ahead
+        queue = deque[Unit]()
+        ahead = self._state.ahead
         running: dict[Any, Unit] = {}
         while True:
             size = pool.size
@@ -138,7 +142,7 @@ class Search(Iterator[ecfast.Curve]):
             for unit in islice(todo, max(room, 0)):
                 queue.append(unit)
                 if unit not in ahead:
-                    running[pool.submit(self._plan, unit)] = unit
+                    running[pool.submit(self._query, unit)] = unit
             if not queue:
                 return
             if queue[0] not in ahead:
@@ -178,10 +182,10 @@ def find(
     checkpoint: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Search:
-    """The curves of a family, smallest parameters first, one for each isomorphism class.
+    """List the curves of a family, smallest parameters first, one for each isomorphism class.
 
     The keywords are the options of `curvesearch find`, with underscores; `count` is an upper
     limit. Anomalous curves and those of small embedding degree are passed over.
     """
-    plan = plan_search(family, **options)
-    return Search(plan, count=count, jobs=jobs, scheduler=scheduler, checkpoint=checkpoint)
+    query = checked_query(family, **options)
+    return Search(query, count=count, jobs=jobs, scheduler=scheduler, checkpoint=checkpoint)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 
-from curvesearch.families.base import COUNTING_OPTIONS, Candidate, Cofactors, Family, Judge
-from curvesearch.plan import Plan
+from curvesearch.finding.families.base import COUNTING_OPTIONS, Candidate, Cofactors, Family, Judge
+from curvesearch.finding.query import Query
 from ecfast.exact.numbers import is_irreducible, is_pseudoprime
 from ecfast.model.binary import BinaryField
 from ecfast.model.field import FiniteField
@@ -40,22 +40,24 @@ def _field(n: int, w: int, modulus: int | None) -> BinaryField:
 
 
 class Binary(Family):
-    name, counts_points, options = "binary", True, COUNTING_OPTIONS | {"word_bits", "modulus"}
+    name = "binary"
+    counts_points = True
+    options = COUNTING_OPTIONS | {"word_bits", "modulus"}
 
-    def cofactors(self, plan: Plan) -> Cofactors:
+    def cofactors(self, query: Query) -> Cofactors:
         return Cofactors(2, 2, 4)
 
-    def sizes(self, plan: Plan) -> Iterator[int]:
-        """A range passes over the composite degrees, which are open to Weil descent."""
-        return (n for n in plan.bits if len(plan.bits) == 1 or is_pseudoprime(n))
+    def sizes(self, query: Query) -> Iterator[int]:
+        """Pass over the composite degrees of a range, which are open to Weil descent."""
+        return (n for n in query.bits if len(query.bits) == 1 or is_pseudoprime(n))
 
-    def places(self, plan: Plan, bits: int, start: int) -> Iterator[int]:
+    def places(self, query: Query, bits: int, start: int) -> Iterator[int]:
         return iter([0])
 
-    def field(self, plan: Plan, bits: int, c: int) -> BinaryField:
-        return _field(bits, plan.word_bits or DEFAULT_WORD_BITS, plan.modulus)
+    def field(self, query: Query, bits: int, c: int) -> BinaryField:
+        return _field(bits, query.word_bits or DEFAULT_WORD_BITS, query.modulus)
 
-    def field_flags(self, plan: Plan, field: FiniteField) -> str:
+    def field_flags(self, query: Query, field: FiniteField) -> str:
         assert isinstance(field, BinaryField)
         return f"--modulus {field.modulus_text.replace(' ', '')}"
 
@@ -63,8 +65,8 @@ class Binary(Family):
         return range(1, field.size)
 
     def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
-        """With a = 0 the order is a multiple of 4, and its twist's is twice an odd number."""
-        field = self.field(judge.plan, bits, c)
+        """Try a = 0, whose order is a multiple of 4, and its twist, of twice an odd order."""
+        field = self.field(judge.query, bits, c)
         equation = BinaryWeierstrass(field, 0, field.at(size))
         points = judge.count(equation) or 0
         for each, order in ((equation, points), (equation.twist(), 2 * field.size + 2 - points)):

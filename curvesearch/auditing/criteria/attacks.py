@@ -2,13 +2,14 @@
 
 import ecfast
 from curvesearch import security
-from curvesearch.criteria.context import Context, Finding, Orders, finding
+from curvesearch.auditing.criteria.context import Context, Finding, Orders, finding
 from ecfast.arithmetic.methods import METHODS
 from ecfast.exact.numbers import factor, is_pseudoprime
 from ecfast.model.field import show_number
 
 # With no level asked for: SafeCurves' 2^100 passes, and below 2^80 fails.
-SAFE_BITS, _BROKEN_BITS = 100, 80
+SAFE_BITS = 100
+_BROKEN_BITS = 80
 # RFC 5639 sets no cost, and its smallest size is 160 bits, where rho takes over 2^79 steps.
 _BRAINPOOL_BITS = 79
 _EMBEDDING_LIMIT = 1000
@@ -26,7 +27,8 @@ def anomalous(context: Orders) -> Finding:
 
 
 def embedding_degree(context: Orders) -> Finding:
-    q, prime = context.field.size, context.prime
+    q = context.field.size
+    prime = context.prime
     if q % prime == 0:
         return finding("pass", "no pairing applies where the order is p", value=None)
     if context.profile != "default":
@@ -40,7 +42,7 @@ def embedding_degree(context: Orders) -> Finding:
 
 
 def embedding_index(context: Orders, prime: int, name: str) -> Finding:
-    """SafeCurves and Brainpool want a degree of about (n - 1)/100 or more."""
+    """Check that the embedding degree is about (n - 1)/100 or more, as the standards want."""
     factors = factor(prime - 1, context.seconds)
     degree = prime - 1
     for divisor in factors.primes:
@@ -82,8 +84,9 @@ def _rho_thresholds(context: Orders) -> tuple[int, int]:
 
 
 def subfield(context: Context) -> Finding:
-    """A GLS twist is one by design, and rho counts what that costs it."""
-    field, phi = context.field, context.curve.endomorphism
+    """Warn of a subfield's curve. A GLS twist is one by design, and rho counts what that costs."""
+    field = context.field
+    phi = context.curve.endomorphism
     degree = security.subfield_degree(field, context.group.equation.j_invariant)
     if degree == field.degree:
         return finding("pass", "the curve comes from no proper subfield", degree=degree)
@@ -92,7 +95,7 @@ def subfield(context: Context) -> Finding:
 
 
 def index_calculus(context: Context) -> Finding:
-    """Summation polynomials need a subfield of index 3 or more, with many elements."""
+    """Warn of a subfield of index 3 or more with many elements: summation polynomials need one."""
     m = context.field.degree
     if m <= 2 or (context.field.is_binary and is_pseudoprime(m)):
         return finding("pass", "the field has no subfield to take a factor base from", degree=m)
@@ -109,12 +112,14 @@ def weil_descent(context: Context) -> Finding:
 
 
 def chains(context: Context) -> Finding:
-    """Meeting in the middle of a random chain takes the root of the number of chains."""
-    phi, group = context.curve.endomorphism, rho(context)["bits"]
+    """Cost a meeting in the middle of a random chain: the root of the number of chains."""
+    phi = context.curve.endomorphism
+    group = rho(context)["bits"]
     if phi is None or not METHODS["eac"].applies_to(context.curve):
         reason = "with no endomorphism on a Weierstrass form, distinct chains can collide"
         return finding("fail", reason, bits=None, steps=0)
     steps = ecfast.eac.max_length(context.group.order, phi.r, phi.s)
-    bits, needed = min(group, steps / 2), context.level.least_rho if context.level else SAFE_BITS
+    bits = min(group, steps / 2)
+    needed = context.level.least_rho if context.level else SAFE_BITS
     reason = f"chains of {steps} steps give 2^{steps / 2:g} and the group gives 2^{group:.1f}"
     return finding("pass" if bits >= needed else "fail", reason, bits=bits, steps=steps)

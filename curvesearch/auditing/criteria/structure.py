@@ -1,6 +1,6 @@
 """Criteria on the field and the group."""
 
-from curvesearch.criteria.context import Context, Finding, finding, reported
+from curvesearch.auditing.criteria.context import Context, Finding, finding, reported
 from ecfast.exact.curves import count_points, multiple
 from ecfast.exact.numbers import Factorisation, class_number_exceeds, prove_prime
 from ecfast.exact.session import within
@@ -14,7 +14,8 @@ _LEAST_PROOF_SECONDS = 5
 
 
 def _primality(number: int, what: str, context: Context) -> Finding:
-    seconds, bits = max(context.seconds, _LEAST_PROOF_SECONDS), number.bit_length()
+    seconds = max(context.seconds, _LEAST_PROOF_SECONDS)
+    bits = number.bit_length()
     proved = within(seconds, lambda: prove_prime(number))
     if proved is None:
         return finding("unverified", f"{what} was not proved prime in {seconds:g} s", bits=bits)
@@ -34,8 +35,13 @@ def order(context: Context) -> Finding:
 
 
 def group_order(context: Context) -> Finding:
-    """A proved prime above 4 sqrt(q) has one multiple in Hasse's interval; otherwise, count."""
-    group, claimed = context.group, context.group.curve_order
+    """Check the number of points.
+
+    Hasse's interval is 4 sqrt(q) long, so a larger proved prime has one multiple in it.
+    Otherwise the points are counted.
+    """
+    group = context.group
+    claimed = group.curve_order
     settled = group.order**2 > 16 * context.field.size and order(context)["verdict"] == "pass"
     seconds = max(context.seconds, _LEAST_PROOF_SECONDS)
     points = claimed if settled else within(seconds, lambda: count_points(group.equation))
@@ -52,7 +58,7 @@ def generator(context: Context) -> Finding:
     whole, *parts = (multiple(group.equation, k, group.generator) for k in multiples)
     if whole or not all(parts):
         return finding("fail", "the generator does not have the stated order")
-    derived = ", and was derived by ecfast" * context.curve.generator_derived
+    derived = ", and was derived by ecfast" if context.curve.generator_derived else ""
     return finding("pass", f"the generator has exactly the stated order{derived}")
 
 
@@ -67,8 +73,11 @@ def cofactor(context: Context) -> Finding:
 
 
 def discriminant(context: Context) -> Finding:
-    """A small one is what gives a curve its GLV endomorphism. Its only known cost, more
-    automorphisms, is counted under rho, so only SafeCurves holds it against a curve."""
+    """Give the CM discriminant, which only SafeCurves holds against a curve.
+
+    A small one is what gives a curve its GLV endomorphism. Its only known cost, more
+    automorphisms, is counted under rho.
+    """
     value = context.discriminant
     if isinstance(value, Factorisation):
         return context.unfactored("t^2 - 4q", value, value=None)

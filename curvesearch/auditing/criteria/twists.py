@@ -4,11 +4,11 @@ It matters wherever an x is used without a check that it lies on the curve.
 """
 
 from math import isqrt, prod
-from typing import Any
+from typing import Any, Literal
 
 from curvesearch import security
-from curvesearch.criteria.attacks import SAFE_BITS, embedding_index
-from curvesearch.criteria.context import Finding, Orders, finding
+from curvesearch.auditing.criteria.attacks import SAFE_BITS, embedding_index
+from curvesearch.auditing.criteria.context import Finding, Orders, finding
 from ecfast.exact.numbers import factor
 
 _TRANSFERS = {
@@ -55,7 +55,7 @@ def twist(context: Orders) -> Finding:
 
     reason = "; ".join(facts)
     if weaknesses:
-        verdict: Any = "fail" if context.profile == "safecurves" else "warn"
+        verdict: Literal["fail", "warn"] = "fail" if context.profile == "safecurves" else "warn"
         reason += ": validate every point, and use no x-only ladder"
         return finding(verdict, reason, **figures, weaknesses=weaknesses)
     if undecided:
@@ -81,7 +81,7 @@ def _prime_powers(context: Orders) -> list[int]:
 
 
 def _twist_parts(context: Orders) -> list[int]:
-    """The twist of a GLS curve has (p + 1 - t)(p + 1 + t) points."""
+    """Give the twist's order as a product: for a GLS curve, (p + 1 - t)(p + 1 + t)."""
     order = 2 * context.field.size + 2 - context.order * context.cofactor
     root = isqrt(context.field.size)
     trace = isqrt(max((root + 1) ** 2 - order, 0))

@@ -1,11 +1,11 @@
 """The families of curves, by name. `eac` is one of the first three, at a chain's size."""
 
-from curvesearch.families.base import Family
-from curvesearch.families.binary import Binary
-from curvesearch.families.cm import J0, J1728, SmallDiscriminant
-from curvesearch.families.counted import Edwards, MontgomeryForm, ShortWeierstrass
-from curvesearch.families.gls import Gls, Gls4
-from curvesearch.families.oef import Optimal
+from curvesearch.finding.families.base import Family
+from curvesearch.finding.families.binary import Binary
+from curvesearch.finding.families.cm import J0, J1728, SmallDiscriminant
+from curvesearch.finding.families.counted import Edwards, MontgomeryForm, ShortWeierstrass
+from curvesearch.finding.families.gls import Gls, Gls4
+from curvesearch.finding.families.oef import Optimal
 
 FAMILIES: dict[str, Family] = {
     family.name: family

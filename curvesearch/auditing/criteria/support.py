@@ -1,6 +1,6 @@
 """Criteria on what a curve allows an implementation to do, in SafeCurves' sense."""
 
-from curvesearch.criteria.context import Context, Finding, finding
+from curvesearch.auditing.criteria.context import Context, Finding, finding
 from ecfast.exact.curves import has_montgomery_form, torsion_points
 
 

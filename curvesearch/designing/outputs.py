@@ -4,8 +4,8 @@ import json
 import tempfile
 from pathlib import Path
 
-from curvesearch.designing import Design
-from curvesearch.ranking import Contender
+from curvesearch.designing.contenders import Contender
+from curvesearch.designing.pipeline import Design
 from ecfast.arithmetic.counting import mean_workload
 from ecfast.assurance.standalone import standalone_c
 from ecfast.cost import Platform
@@ -79,7 +79,8 @@ def ranking_table(contenders: list[Contender], platform: Platform) -> Table:
 
 
 def _why(design: Design) -> str:
-    winner, platform = design.winner, design.brief.platform
+    winner = design.winner
+    platform = design.brief.platform
     assert winner.settings
     counts = mean_workload(winner.settings).counts
     text = (
@@ -109,7 +110,8 @@ def _kernel(design: Design) -> str:
 
 
 def summary(design: Design, folder: Path) -> str:
-    curve, audit = design.curve, design.audit
+    curve = design.curve
+    audit = design.audit
     remarks = [
         f"{verdict}: {', '.join(names)}"
         for verdict in ("warn", "unverified")
@@ -118,7 +120,7 @@ def summary(design: Design, folder: Path) -> str:
     unsearched = [
         each.label for each in design.contenders if each.status.startswith("not searched")
     ]
-    cofactor = f", cofactor {curve.cofactor}" * (curve.cofactor > 1)
+    cofactor = f", cofactor {curve.cofactor}" if curve.cofactor > 1 else ""
     passed = len(audit.with_verdict("pass")) - len(audit.reported)
     rho = audit.criteria["rho"]["reason"]
     lines = {
@@ -137,7 +139,8 @@ def summary(design: Design, folder: Path) -> str:
 
 
 def _report(design: Design, folder: Path, cost_plot: bytes, memory_plot: bytes) -> str:
-    curve, platform = design.curve, design.brief.platform
+    curve = design.curve
+    platform = design.brief.platform
     page = Page(f"{curve.equation} over {curve.field.model}")
     page.section(
         "Result",

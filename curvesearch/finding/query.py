@@ -10,7 +10,7 @@ DEFAULT_MAX_C = (1 << 20) - 1
 
 
 @dataclass(frozen=True)
-class Plan:
+class Query:
     family: str
     # Of the prime, except that `oef` and `binary` have the whole field's.
     bits: range
@@ -38,7 +38,10 @@ class Plan:
         return Level(self.security, self.strict) if self.security else None
 
     def flags(self, *names: str) -> str:
-        """The named options, or all, as a command has them. Those left unset are left out."""
+        """Write the named options, or all that are set, as a command has them.
+
+        A checkpoint knows its search by this text, so the fields keep their names and order.
+        """
         values = ((name, getattr(self, name)) for name in names or [f.name for f in fields(self)])
         return " ".join(
             f"--{name.replace('_', '-')} {_shown(value)}".strip()
@@ -49,7 +52,10 @@ class Plan:
 
 def _shown(value: Any) -> str:
     if isinstance(value, range):
-        return f"{value[0]}..{value[-1]}" + f"/{value.step}" * (value.step > 1)
+        step = f"/{value.step}" if value.step > 1 else ""
+        return f"{value[0]}..{value[-1]}{step}"
     if isinstance(value, tuple):
         return f"{value[0]}mod{value[1]}"
-    return "" if value is True else value if isinstance(value, str) else show_number(value)
+    if value is True:
+        return ""
+    return value if isinstance(value, str) else show_number(value)

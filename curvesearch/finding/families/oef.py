@@ -3,28 +3,32 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from curvesearch.families.base import Candidate, Judge, by_size
-from curvesearch.families.counted import Counted
-from curvesearch.plan import Plan
+from curvesearch.finding.families.base import Candidate, Judge, by_size
+from curvesearch.finding.families.counted import Counted
+from curvesearch.finding.query import Query
 from curvesearch.security import subfield_degree
 from ecfast.exact.numbers import is_irreducible
 from ecfast.model.equation import Equation
 from ecfast.model.extension import ExtensionField
 from ecfast.model.field import FiniteField, PrimeField
+from ecfast.model.limits import ceil_div
 from ecfast.model.primes import evident_prime_factors
 from ecfast.model.weierstrass import Weierstrass
 
 DEFAULT_WORD_BITS = 16
 
 
-def shape(plan: Plan, bits: int) -> tuple[int, int]:
+def shape(query: Query, bits: int) -> tuple[int, int]:
     """The least degree for the word, and the bits of p that then reach the field's size."""
-    degree = plan.degree or max(-(-bits // (plan.word_bits or DEFAULT_WORD_BITS)), 2)
-    return degree, -(-bits // degree)
+    degree = query.degree or max(ceil_div(bits, query.word_bits or DEFAULT_WORD_BITS), 2)
+    return degree, ceil_div(bits, degree)
 
 
 def has_binomial(p: int, degree: int) -> bool:
-    factors = evident_prime_factors(degree) + [4] * (degree % 4 == 0)
+    """Tell whether some x^degree - alpha is irreducible modulo p."""
+    factors = evident_prime_factors(degree)
+    if degree % 4 == 0:
+        factors = [*factors, 4]
     return all(p % factor == 1 for factor in factors)
 
 
@@ -35,38 +39,39 @@ def _field(p: int, degree: int) -> ExtensionField:
 
 
 class Optimal(Counted):
-    name, options = "oef", Counted.options - {"limb_bits"} | {"word_bits", "degree"}
+    name = "oef"
+    options = Counted.options - {"limb_bits"} | {"word_bits", "degree"}
 
-    def sizes(self, plan: Plan) -> Iterator[int]:
-        """Neighbouring sizes can round up to one field."""
-        return iter({shape(plan, bits): bits for bits in plan.bits}.values())
+    def sizes(self, query: Query) -> Iterator[int]:
+        """Give one size for each field, since neighbouring sizes can round up to the same."""
+        return iter({shape(query, bits): bits for bits in query.bits}.values())
 
-    def places(self, plan: Plan, bits: int, start: int) -> Iterator[int]:
-        """Unless p is fixed, alpha is 2, so that a product by it is a doubling."""
-        degree, prime_bits = shape(plan, bits)
-        for c in super().places(plan, prime_bits, start):
+    def places(self, query: Query, bits: int, start: int) -> Iterator[int]:
+        """Unless p is fixed, take only those where alpha is 2: a product by it is a doubling."""
+        degree, prime_bits = shape(query, bits)
+        for c in super().places(query, prime_bits, start):
             p = (1 << prime_bits) - c
             if has_binomial(p, degree) and (
-                plan.min_c == plan.max_c or is_irreducible(p, {degree: 1, 0: -2})
+                query.min_c == query.max_c or is_irreducible(p, {degree: 1, 0: -2})
             ):
                 yield c
 
-    def field(self, plan: Plan, bits: int, c: int) -> FiniteField:
-        degree, prime_bits = shape(plan, bits)
+    def field(self, query: Query, bits: int, c: int) -> FiniteField:
+        degree, prime_bits = shape(query, bits)
         return _field((1 << prime_bits) - c, degree)
 
-    def field_flags(self, plan: Plan, field: FiniteField) -> str:
-        return f"{super().field_flags(plan, field)} --degree {field.degree}"
+    def field_flags(self, query: Query, field: FiniteField) -> str:
+        return f"{super().field_flags(query, field)} --degree {field.degree}"
 
     def coefficients(self, field: FiniteField) -> range:
         return range(field.size - field.p)
 
-    def equation(self, plan: Plan, field: FiniteField, k: int) -> Equation:
+    def equation(self, query: Query, field: FiniteField, k: int) -> Equation:
         return Weierstrass(field, -3, field.at(field.p + k))
 
     def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
-        field = self.field(judge.plan, bits, c)
-        if (equation := self.member(judge.plan, field, size)) is None:
+        field = self.field(judge.query, bits, c)
+        if (equation := self.member(judge.query, field, size)) is None:
             judge.reject("singular")
         elif subfield_degree(field, equation.model.j_invariant) < field.degree:
             judge.reject("a twist of a subfield's curve")

@@ -15,7 +15,7 @@ _LEAST_SIEVED = 256
 
 @lru_cache(maxsize=4)
 def _strikes(bits: int) -> list[tuple[int, int]]:
-    """A sieving prime that is itself in range must not strike itself out."""
+    """Pair each sieving prime with 2^bits modulo it. None is in range, to strike itself out."""
     bound = min(_SIEVE_BOUND, 1 << (bits - 1))
     return [(prime, pow(2, bits, prime)) for prime in primes_below(bound)]
 
@@ -27,17 +27,19 @@ def pseudo_mersenne_primes(
 
     Each congruence is (residue, modulus).
     """
-    top, congruences = 1 << bits, list(congruences)
+    top = 1 << bits
+    congruences = list(congruences)
     stop = min(span.stop, top // 2, top - 4)
     for start in range(span.start, stop, SEGMENT):
         candidates = range(start, min(start + SEGMENT, stop))
-        alive = bytearray([1]) * (size := len(candidates))
-        for prime, divisible in _strikes(bits) if size >= _LEAST_SIEVED else ():
+        size = len(candidates)
+        alive = bytearray([1]) * size
+        strikes = _strikes(bits) if size >= _LEAST_SIEVED else []
+        for prime, divisible in strikes:
             if (first := (divisible - start) % prime) < size:
                 alive[first::prime] = bytes((size - first - 1) // prime + 1)
         for c in compress(candidates, alive):
             p = top - c
-            if all(p % modulus == residue for residue, modulus in congruences) and is_pseudoprime(
-                p
-            ):
+            is_congruent = all(p % modulus == residue for residue, modulus in congruences)
+            if is_congruent and is_pseudoprime(p):
                 yield p

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 import ecfast
-from curvesearch.auditing import Audit, audit
-from curvesearch.ranking import Brief, Contender
-from curvesearch.search import Search
+from curvesearch.auditing.audit import Audit, audit
+from curvesearch.designing.contenders import Brief, Contender
+from curvesearch.finding.search import Search
 from ecfast.arithmetic.calibration import Work, best_seconds
 from ecfast.cost.comparison import Comparison, on_host, workload
 from ecfast.exact.session import within
@@ -79,9 +79,10 @@ def _find(
     if (curve := contender.stand_in) and (findings := audited(curve)):
         contender.status = f"winner: {curve.name}, from the catalogue"
         return curve, findings
-    assert contender.plan
-    progress("Find", f"{contender.label} at {contender.plan.bits[0]} bits")
-    search, contender.stand_in = Search(contender.plan), None
+    assert contender.query
+    progress("Find", f"{contender.label} at {contender.query.bits[0]} bits")
+    search = Search(contender.query)
+    contender.stand_in = None
     while hits := within(deadline - time.monotonic(), lambda: list(islice(search, 1))):
         if findings := audited(hits[0]):
             contender.status = f"winner: {hits[0].name}"
@@ -102,7 +103,9 @@ def _build(
     progress: Progress,
 ) -> Design:
     assert winner.settings
-    methods = curve.methods + curve.chain_methods * (winner.family == "eac")
+    methods = curve.methods
+    if winner.family == "eac":
+        methods = methods + curve.chain_methods
     progress("Cost", f"{len(methods)} methods on {brief.platform.name}")
     predicted = ecfast.cost.compare(curve, brief.platform, methods=methods)
     kernels = [curve.kernel(method) for method in methods]
@@ -128,7 +131,8 @@ def _peer() -> dict[str, Work]:
         from coincurve import PrivateKey
     except ImportError:
         return {}
-    point, scalars = PrivateKey().public_key, cycle([secrets.token_bytes(32) for _ in range(256)])
+    point = PrivateKey().public_key
+    scalars = cycle([secrets.token_bytes(32) for _ in range(256)])
 
     def work(times: int) -> None:
         for scalar in islice(scalars, times):

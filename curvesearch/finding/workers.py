@@ -15,8 +15,8 @@ from functools import partial
 from typing import Any, Protocol
 
 import ecfast
-from curvesearch.plan import Plan
-from curvesearch.units import Step, Unit, scan_whole
+from curvesearch.finding.query import Query
+from curvesearch.finding.units import Step, Unit, scan_whole
 from ecfast.errors import EcfastError, UnavailableError
 
 _POLL_SECONDS = 0.5
@@ -29,10 +29,10 @@ class Pool(Protocol):
     def size(self) -> int:
         """How many units can run at once, just now."""
 
-    def submit(self, plan: Plan, unit: Unit) -> Any: ...
+    def submit(self, query: Query, unit: Unit) -> Any: ...
 
     def wait(self, running: Collection[Any]) -> None:
-        """Until one is done, or a moment has passed."""
+        """Wait until one is done, or a moment has passed."""
 
     def close(self) -> None: ...
 
@@ -50,7 +50,7 @@ def result_of(future: Any) -> list[Step]:
 
 
 def _start_worker(parent: int) -> None:
-    """Ctrl-C is for the parent alone, and the worker ends when the parent does, even by kill -9."""
+    """Leave Ctrl-C to the parent, and end when the parent does, even by kill -9."""
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -71,11 +71,12 @@ def _executor(size: int, *, reusable: bool) -> Any:
 
 class LocalPool:
     def __init__(self, size: int) -> None:
-        self.size, self._executor = size, _executor(size, reusable=False)
+        self.size = size
+        self._executor = _executor(size, reusable=False)
 
-    def submit(self, plan: Plan, unit: Unit) -> Any:
+    def submit(self, query: Query, unit: Unit) -> Any:
         try:
-            return self._executor.submit(scan_whole, plan, unit)
+            return self._executor.submit(scan_whole, query, unit)
         except futures.BrokenExecutor:
             raise UnavailableError("a worker process died, perhaps for lack of memory") from None
 
@@ -86,7 +87,7 @@ class LocalPool:
         self._executor.shutdown(kill_workers=True)
 
 
-def _scan_on_worker(version: str, plan: Plan, unit: Unit) -> list[Step]:
+def _scan_on_worker(version: str, query: Query, unit: Unit) -> list[Step]:
     from distributed import get_worker
 
     if version != ecfast.__version__:
@@ -95,12 +96,12 @@ def _scan_on_worker(version: str, plan: Plan, unit: Unit) -> list[Step]:
         # Dask starts its workers as daemons, which may have no children.
         multiprocessing.current_process().daemon = False
         executor = _executor(get_worker().state.nthreads, reusable=True)
-        future = executor.submit(scan_whole, plan, unit)
+        future = executor.submit(scan_whole, query, unit)
     return list(future.result())
 
 
 class ClusterPool:
-    """The scheduler gives the units of a lost worker to another."""
+    """Runs units on a Dask cluster, whose scheduler gives those of a lost worker to another."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -113,7 +114,8 @@ class ClusterPool:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UnavailableError(f"cannot reach the scheduler {address}: {error}") from None
-        self._submitted, self._news = 0, threading.Event()
+        self._submitted = 0
+        self._news = threading.Event()
 
     @property
     def size(self) -> int:
@@ -122,9 +124,9 @@ class ClusterPool:
         except (OSError, RuntimeError) as error:
             raise UnavailableError(f"the scheduler is gone: {error}") from None
 
-    def submit(self, plan: Plan, unit: Unit) -> Any:
+    def submit(self, query: Query, unit: Unit) -> Any:
         self._submitted += 1
-        arguments = ecfast.__version__, plan, unit
+        arguments = ecfast.__version__, query, unit
         future = self._client.submit(
             partial(_scan_on_worker, *arguments), pure=False, priority=-self._submitted, retries=2
         )

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import ecfast
-from curvesearch.families import FAMILIES
-from curvesearch.families.base import Judge
-from curvesearch.plan import Plan
-from curvesearch.planning import can_reach_level, plan_search
+from curvesearch.finding.families import FAMILIES
+from curvesearch.finding.families.base import Judge
+from curvesearch.finding.options import can_reach_level, checked_query
+from curvesearch.finding.query import Query
 from curvesearch.security import Level, automorphisms
 from ecfast import catalogue
 from ecfast.arithmetic.ladders import Settings
@@ -17,6 +17,7 @@ from ecfast.cost.sketches import cheapest, sketch
 from ecfast.errors import InvalidValueError
 from ecfast.model.curve import Description
 from ecfast.model.field import FiniteField
+from ecfast.model.limits import ceil_div
 from ecfast.report.progress import progress
 
 # Each family's forms, with the options that make its arithmetic quickest.
@@ -56,7 +57,7 @@ class Brief:
     max_c: str | None = None
 
     def tolerates_warnings(self, family: str) -> bool:
-        """Naming a family accepts the warnings that its every member gets."""
+        """Tell whether to accept warnings. Naming a family accepts those that every member gets."""
         return self.allow_warnings or (family == "oef" and family in self.families)
 
 
@@ -65,7 +66,7 @@ class Contender:
     family: str
     form: str
     status: str = ""
-    plan: Plan | None = None
+    query: Query | None = None
     stand_in: ecfast.Curve | None = None
     cost: float = 0
     settings: Settings | None = None
@@ -80,7 +81,7 @@ class Contender:
 
 
 def rank(brief: Brief) -> list[Contender]:
-    """The cheapest first, and then those ruled out, each with its reason as its status."""
+    """List the families: the cheapest first, then those ruled out, with the reason as status."""
     contenders = []
     with progress() as show:
         for family, options in _VARIANTS:
@@ -96,18 +97,19 @@ def rank(brief: Brief) -> list[Contender]:
 
 
 def _cost(contender: Contender, brief: Brief, options: dict[str, Any]) -> None:
-    family, level = contender.family, brief.level
+    family = contender.family
+    level = brief.level
     if brief.families and family not in brief.families:
         raise InvalidValueError("it is not among the families asked for")
     if family == "oef":
         if not brief.tolerates_warnings(family):
             raise InvalidValueError("its audit warns of index calculus")
         # The widest p whose products a word can still add up, within the limit on the degree.
-        word = max(min(brief.platform.word_bits, 32), -(-level.bits // 15))
+        word = max(min(brief.platform.word_bits, 32), ceil_div(level.bits, 15))
         options = options | {"word_bits": word}
     if family != "binary":
         options = options | {"max_c": brief.max_c}
-    plan = plan_search(
+    query = checked_query(
         family, security=level.bits, strict=level.strict, twist_secure=brief.twist_secure, **options
     )
 
@@ -117,56 +119,64 @@ def _cost(contender: Contender, brief: Brief, options: dict[str, Any]) -> None:
             curve, weights, constant_time=not brief.variable_time, chains=family == "eac"
         )
 
-    for smaller, field, scale in _fields(plan, brief.platform):
-        cofactor = Judge(plan, FAMILIES[plan.family]).allowed[0]
-        cost, settings = costed(sketch(plan.family, plan.form, field, cofactor), scale)
-        if not contender.plan or cost < _WORTHWHILE * contender.cost:
-            contender.plan, contender.cost, contender.settings = smaller, cost, settings
-    if not contender.plan:
+    for smaller, field, scale in _fields(query, brief.platform):
+        cofactor = Judge(query, FAMILIES[query.family]).allowed[0]
+        cost, settings = costed(sketch(query.family, query.form, field, cofactor), scale)
+        if not contender.query or cost < _WORTHWHILE * contender.cost:
+            contender.query = smaller
+            contender.cost = cost
+            contender.settings = settings
+    if not contender.query:
         raise InvalidValueError("it has no field within the bound on c")
-    if brief.catalogue and (curve := _stand_in(contender.plan, brief)):
+    if brief.catalogue and (curve := _stand_in(contender.query, brief)):
         contender.stand_in = curve
         contender.cost, contender.settings = costed(curve.description, curve.field.model)
 
 
-def _fields(plan: Plan, platform: Platform) -> Iterator[tuple[Plan, FiniteField, FiniteField]]:
+def _fields(query: Query, platform: Platform) -> Iterator[tuple[Query, FiniteField, FiniteField]]:
     """The first field of each size that could be quicker, and the one whose weights it takes."""
-    family, top = FAMILIES[plan.family], plan.bits[0]
+    family = FAMILIES[query.family]
+    top = query.bits[0]
     sizes = [top]
-    if plan.family not in ("oef", "binary") and not plan.min_order:
+    if query.family not in ("oef", "binary") and not query.min_order:
         reaching = [
-            b for b in range(top - 1, max(top - _SMALLER_BITS, 8), -1) if can_reach_level(plan, b)
+            b for b in range(top - 1, max(top - _SMALLER_BITS, 8), -1) if can_reach_level(query, b)
         ]
         sizes += [b for b in reaching if b % platform.word_bits == 0 or b == reaching[-1]]
     scales: dict[int, FiniteField] = {}
     for bits in sizes:
-        if (c := next(family.places(plan, bits, 0), None)) is not None:
-            field = family.field(plan, bits, c)
-            scale = scales.setdefault(-(-bits // platform.word_bits), field)
-            yield replace(plan, bits=range(bits, bits + 1)), field, scale
+        if (c := next(family.places(query, bits, 0), None)) is not None:
+            field = family.field(query, bits, c)
+            scale = scales.setdefault(ceil_div(bits, platform.word_bits), field)
+            yield replace(query, bits=range(bits, bits + 1)), field, scale
 
 
-def _stand_in(plan: Plan, brief: Brief) -> ecfast.Curve | None:
-    """A catalogue curve, in place of minutes of point counting."""
-    family, level = FAMILIES[plan.family], brief.level
+def _stand_in(query: Query, brief: Brief) -> ecfast.Curve | None:
+    """Choose a catalogue curve, in place of minutes of point counting."""
+    family = FAMILIES[query.family]
+    level = brief.level
     if not family.counts_points or brief.max_c:
         return None
     fitting = [
         curve
         for bits in range(2 * level.bits - _SMALLER_BITS, int(2 * level.bits * _STAND_IN_BITS))
         for curve in map(ecfast.curve, catalogue.names(bits))
-        if _family_of(curve) == (plan.family, plan.form)
-        and curve.cofactor <= max(Judge(plan, family).allowed)
+        if _family_of(curve) == (query.family, query.form)
+        and curve.cofactor <= max(Judge(query, family).allowed)
         and level.is_reached(curve.order, automorphisms(curve.description.equation.model))
     ]
     return min(fitting, key=lambda curve: curve.field.bits, default=None)
 
 
-def _family_of(curve: ecfast.Curve) -> tuple[str, str | None]:
-    field, phi, is_edwards = curve.field.model, curve.endomorphism, "Edwards" in curve.form
+def _family_of(curve: ecfast.Curve) -> tuple[str, str | None] | None:
+    """Name the family and form that a curve could stand in for."""
+    field = curve.field.model
+    phi = curve.endomorphism
+    is_edwards = "Edwards" in curve.form
     if phi:
         return "gls4" if phi.second else phi.kind, "edwards" if is_edwards else None
     if field.degree > 1:
         return "binary" if field.is_binary else "oef", None
-    is_special = (1 << field.bits) - field.p < 1 << 64
-    return ("edwards" if is_edwards else curve.form.lower()) * is_special, None
+    if (1 << field.bits) - field.p >= 1 << 64:
+        return None
+    return "edwards" if is_edwards else curve.form.lower(), None

@@ -7,9 +7,9 @@ from math import gcd
 from typing import Any
 
 import ecfast
-from curvesearch.families import FAMILIES, FAMILY_NAMES, oef
-from curvesearch.families.base import Family, Judge
-from curvesearch.plan import DEFAULT_MAX_C, Plan
+from curvesearch.finding.families import FAMILIES, FAMILY_NAMES, oef
+from curvesearch.finding.families.base import Family, Judge
+from curvesearch.finding.query import DEFAULT_MAX_C, Query
 from curvesearch.security import level_of
 from ecfast.errors import InvalidValueError, as_flag, require_choice
 from ecfast.exact.numbers import is_fundamental, is_pseudoprime
@@ -51,7 +51,7 @@ def _flag(name: str) -> str:
     return name.replace("_", "-")
 
 
-def plan_search(family: str, **options: Any) -> Plan:
+def checked_query(family: str, **options: Any) -> Query:
     require_choice(family, FAMILY_NAMES, "the family")
     for name in options:
         require_choice(name, OPTIONS, "an option")
@@ -64,7 +64,7 @@ def plan_search(family: str, **options: Any) -> Plan:
     kind = _family(family, discriminant, given)
     form = str(given.get("form", kind.forms[0])).strip().lower()
     require_choice(form, kind.forms[:1] if family == "eac" else kind.forms, f"{family}'s form")
-    plan = Plan(
+    query = Query(
         kind.name,
         range(0),
         form=None if form == kind.forms[0] else form,
@@ -79,25 +79,34 @@ def plan_search(family: str, **options: Any) -> Plan:
         if level is None:
             raise InvalidValueError("the family eac needs a security level")
         polynomial = _CHAIN_POLYNOMIALS[discriminant or -3]
-        plan = replace(plan, min_order=ecfast.eac.min_order(2 * level.bits, *polynomial))
-    _check_possible(plan, kind)
-    plan = (_fixed if given.keys() & {"field", "modulus"} else _ranged)(plan, kind, given)
-    check_bits(kind.stretch * plan.bits[-1])
-    for bits in plan.bits if kind.name == "oef" else ():
-        degree, prime_bits = oef.shape(plan, bits)
-        if degree > limits.DEGREE or prime_bits > (plan.word_bits or 64):
+        query = replace(query, min_order=ecfast.eac.min_order(2 * level.bits, *polynomial))
+    _check_possible(query, kind)
+    if given.keys() & {"field", "modulus"}:
+        query = _fixed(query, kind, given)
+    else:
+        query = _ranged(query, kind, given)
+    check_bits(kind.stretch * query.bits[-1])
+    if kind.name == "oef":
+        _check_oef_shapes(query)
+    sage()
+    if query.discriminant and not is_fundamental(query.discriminant):
+        raise InvalidValueError(f"the discriminant {query.discriminant} is not fundamental")
+    return query
+
+
+def _check_oef_shapes(query: Query) -> None:
+    for bits in query.bits:
+        degree, prime_bits = oef.shape(query, bits)
+        if degree > limits.DEGREE or prime_bits > (query.word_bits or 64):
             raise InvalidValueError(
                 f"{bits} bits need degree {degree} over {prime_bits}-bit words; the limits are "
-                f"degree {limits.DEGREE} and words of {plan.word_bits or 64} bits"
+                f"degree {limits.DEGREE} and words of {query.word_bits or 64} bits"
             )
-    sage()
-    if plan.discriminant and not is_fundamental(plan.discriminant):
-        raise InvalidValueError(f"the discriminant {plan.discriminant} is not fundamental")
-    return plan
 
 
 def _number(name: str, value: Any) -> int:
-    number, (least, most) = parse_number(value, _flag(name)), _NUMBERS[name]
+    number = parse_number(value, _flag(name))
+    least, most = _NUMBERS[name]
     if number < least or (most is not None and number > most):
         span = f"at least {least}" if most is None else f"from {least} to {most}"
         raise InvalidValueError(f"{_flag(name)} must be {span}")
@@ -135,33 +144,34 @@ def _needs_congruence(kind: Family) -> InvalidValueError:
     )
 
 
-def _check_possible(plan: Plan, kind: Family) -> None:
-    if plan.twist_secure and kind.weak_twist:
+def _check_possible(query: Query, kind: Family) -> None:
+    if query.twist_secure and kind.weak_twist:
         raise InvalidValueError(f"no {kind.name} curve is twist-secure: {kind.weak_twist}")
-    if plan.cofactor and plan.max_cofactor:
+    if query.cofactor and query.max_cofactor:
         raise InvalidValueError("give the cofactor or max-cofactor, not both")
-    forced = kind.cofactors(plan).forced
-    if (plan.cofactor or 0) % forced or (plan.max_cofactor or forced) < forced:
+    forced = kind.cofactors(query).forced
+    if (query.cofactor or 0) % forced or (query.max_cofactor or forced) < forced:
         raise InvalidValueError(
-            f"no such curve exists: the order of every {plan.form or kind.name} curve here is a "
+            f"no such curve exists: the order of every {query.form or kind.name} curve here is a "
             f"multiple of {forced}, so it is never prime and the cofactor is a multiple of {forced}"
         )
-    if plan.max_coefficient is not None and (plan.min_coefficient or 0) > plan.max_coefficient:
+    if query.max_coefficient is not None and (query.min_coefficient or 0) > query.max_coefficient:
         raise InvalidValueError("min-coefficient is above max-coefficient")
 
 
-def _fixed(plan: Plan, kind: Family, given: dict[str, Any]) -> Plan:
+def _fixed(query: Query, kind: Family, given: dict[str, Any]) -> Query:
     if clash := sorted(given.keys() & {"bits", "min_c", "max_c", "limb_bits"}):
         names = ", ".join(map(_flag, clash))
         raise InvalidValueError(f"these options do not apply when the field is fixed: {names}")
     field: Any = given.get("field")
     if kind.name == "binary":
-        return _fixed_binary(plan, field, given.get("modulus"))
-    degree = plan.degree
+        return _fixed_binary(query, field, given.get("modulus"))
+    degree = query.degree
     if kind.name == "oef" and isinstance(field, str):
         if power := re.fullmatch(r"\s*(\([^()]+\)|\w+)\s*\^\s*([0-9]{1,9})\s*", field):
-            field, degree = power[1].strip("()"), _number("degree", power[2])
-        if plan.degree not in (None, degree):
+            field = power[1].strip("()")
+            degree = _number("degree", power[2])
+        if query.degree not in (None, degree):
             raise InvalidValueError("the degree differs from the field's")
     prime = ecfast.field(field)
     if prime.degree > 1 or prime.p < 5:
@@ -173,42 +183,45 @@ def _fixed(plan: Plan, kind: Family, given: dict[str, Any]) -> Plan:
             "a fixed field of oef needs a degree whose prime factors, and 4 if it divides it, "
             "all divide p - 1; write it like 65371^10"
         )
-    bits, c = prime.bits * (degree or 1), (1 << prime.bits) - prime.p
-    return replace(plan, bits=range(bits, bits + 1), min_c=c, max_c=c, degree=degree)
+    bits = prime.bits * (degree or 1)
+    c = (1 << prime.bits) - prime.p
+    return replace(query, bits=range(bits, bits + 1), min_c=c, max_c=c, degree=degree)
 
 
-def _fixed_binary(plan: Plan, field: Any, modulus: Any) -> Plan:
+def _fixed_binary(query: Query, field: Any, modulus: Any) -> Query:
     if isinstance(field, ecfast.Field):
-        field, modulus = field.order, modulus or (field.modulus if field.p == 2 else None)
+        modulus = modulus or (field.modulus if field.p == 2 else None)
+        field = field.order
     size = None if field is None else parse_number(field, "the field")
     if modulus is not None:
-        if plan.word_bits:
+        if query.word_bits:
             raise InvalidValueError("word-bits ranks the moduli, and does not apply to a given one")
         binary = ecfast.field(2, modulus)
-        size, plan = size or binary.order, replace(plan, modulus=binary.modulus)
+        size = size or binary.order
+        query = replace(query, modulus=binary.modulus)
         if size != binary.order:
             raise InvalidValueError("the modulus does not have the field's degree")
     if not size or size < 1 << _LEAST_BITS or size.bit_count() > 1:
         raise InvalidValueError("a binary field is a power of 2, like 2^167")
-    return replace(plan, bits=range(size.bit_length() - 1, size.bit_length()))
+    return replace(query, bits=range(size.bit_length() - 1, size.bit_length()))
 
 
-def _ranged(plan: Plan, kind: Family, given: dict[str, Any]) -> Plan:
+def _ranged(query: Query, kind: Family, given: dict[str, Any]) -> Query:
     limb = given.get("limb_bits")
     max_c = given.get("max_c", DEFAULT_MAX_C)
-    plan = replace(
-        plan, min_c=max(given.get("min_c", 1), 1), max_c=min(max_c, (1 << (limb or 8192)) - 1)
+    query = replace(
+        query, min_c=max(given.get("min_c", 1), 1), max_c=min(max_c, (1 << (limb or 8192)) - 1)
     )
-    if plan.min_c > plan.max_c:
-        raise InvalidValueError(f"min-c is above the greatest c, {plan.max_c}; raise max-c")
+    if query.min_c > query.max_c:
+        raise InvalidValueError(f"min-c is above the greatest c, {query.max_c}; raise max-c")
     if "bits" in given:
         sizes = _sizes(given["bits"])
-    elif plan.security:
-        first = -(-2 * plan.security // kind.stretch)
+    elif query.security:
+        first = limits.ceil_div(2 * query.security, kind.stretch)
         size = next(
             bits
             for bits in count(first)
-            if can_reach_level(plan, bits)
+            if can_reach_level(query, bits)
             and bits % (limb or 1) == 0
             and (kind.name != "binary" or is_pseudoprime(bits))
         )
@@ -220,20 +233,21 @@ def _ranged(plan: Plan, kind: Family, given: dict[str, Any]) -> Plan:
         if not fitting:
             raise InvalidValueError(f"none of those sizes is a whole number of {limb}-bit limbs")
         sizes = range(fitting[0], fitting[-1] + 1, fitting[1] - fitting[0] if fitting[1:] else 1)
-    return replace(plan, bits=sizes)
+    return replace(query, bits=sizes)
 
 
-def can_reach_level(plan: Plan, bits: int) -> bool:
-    kind = FAMILIES[plan.family]
+def can_reach_level(query: Query, bits: int) -> bool:
+    kind = FAMILIES[query.family]
     bits *= kind.stretch
-    order = ((1 << bits) + (4 << bits // 2)) // Judge(plan, kind).allowed[0]
-    if order < (plan.min_order or 0):
+    # By Hasse, a curve has at most q + 1 + 2 sqrt(q) points, and sqrt(q) < 2 * 2^(bits // 2).
+    order = ((1 << bits) + (4 << bits // 2)) // Judge(query, kind).allowed[0]
+    if order < (query.min_order or 0):
         return False
-    return plan.level is None or plan.level.is_reached(order, kind.automorphisms)
+    return query.level is None or query.level.is_reached(order, kind.automorphisms)
 
 
 def _sizes(bits: Any) -> range:
-    """From 256, "160..176", (160, 176) or a range."""
+    """Read the sizes from 256, "160..176", (160, 176) or a range."""
     if isinstance(bits, range):
         sizes = bits
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from curvesearch.families.base import (
+from curvesearch.finding.families.base import (
     PRIME_OPTIONS,
     Candidate,
     Cofactors,
@@ -12,7 +12,7 @@ from curvesearch.families.base import (
     by_size,
     class_leaders,
 )
-from curvesearch.plan import Plan
+from curvesearch.finding.query import Query
 from ecfast.exact.curves import has_order
 from ecfast.exact.numbers import cm_invariants, cornacchia
 from ecfast.model.edwards import TwistedEdwards
@@ -23,7 +23,7 @@ from ecfast.model.weierstrass import Weierstrass
 
 
 def j0_traces(p: int) -> list[int]:
-    """Up to sign, those of the six curves with j = 0, from p = x^2 + 3y^2."""
+    """Give the traces of the six curves with j = 0 up to sign, from p = x^2 + 3y^2."""
     x, y = cornacchia(3, p) or (0, 0)
     return [2 * x, x + 3 * y, x - 3 * y]
 
@@ -35,9 +35,11 @@ def orders_of(p: int, traces: list[int]) -> list[int]:
 class J0(Family):
     """y^2 = x^3 + b."""
 
-    name, congruence, automorphisms = "j0", (1, 3), 6
+    name = "j0"
+    congruence = (1, 3)
+    automorphisms = 6
 
-    def cofactors(self, plan: Plan) -> Cofactors:
+    def cofactors(self, query: Query) -> Cofactors:
         # Where the order is prime, 3 divides the twist's.
         return Cofactors(twist=3)
 
@@ -54,14 +56,17 @@ class J0(Family):
 class J1728(Family):
     """y^2 = x^3 + ax, or the one Edwards curve -x^2 + y^2 = 1 + x^2y^2."""
 
-    name, congruence, automorphisms = "j1728", (1, 4), 4
+    name = "j1728"
+    congruence = (1, 4)
+    automorphisms = 4
     forms = ("weierstrass", "edwards")
 
-    def cofactors(self, plan: Plan) -> Cofactors:
-        return Cofactors(8, 8, 8) if plan.form == "edwards" else Cofactors(2, 2, 2)
+    def cofactors(self, query: Query) -> Cofactors:
+        return Cofactors(8, 8, 8) if query.form == "edwards" else Cofactors(2, 2, 2)
 
     def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
-        p, is_edwards = (1 << bits) - c, judge.plan.form == "edwards"
+        p = (1 << bits) - c
+        is_edwards = judge.query.form == "edwards"
         orders = orders_of(p, [2 * part for part in cornacchia(1, p) or ()])
 
         def twists() -> Iterator[tuple[Equation, str]]:
@@ -77,31 +82,33 @@ class J1728(Family):
 class SmallDiscriminant(Family):
     """Any other fundamental discriminant D, where 4p = t^2 - Dv^2."""
 
-    name, options = "cm", PRIME_OPTIONS | {"discriminant"}
+    name = "cm"
+    options = PRIME_OPTIONS | {"discriminant"}
 
-    def cofactors(self, plan: Plan) -> Cofactors:
-        forced = {1: 4, 5: 1}.get((plan.discriminant or 0) % 8, 2)
+    def cofactors(self, query: Query) -> Cofactors:
+        forced = {1: 4, 5: 1}.get((query.discriminant or 0) % 8, 2)
         return Cofactors(forced, forced, max(2 * forced, 3))
 
-    def primes(self, plan: Plan, bits: int, span: range) -> Iterator[int]:
-        return (p for p in super().primes(plan, bits, span) if _trace(plan, p))
+    def primes(self, query: Query, bits: int, span: range) -> Iterator[int]:
+        return (p for p in super().primes(query, bits, span) if _trace(query, p))
 
     def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
-        p, found = (1 << bits) - c, []
-        for points in orders_of(p, [_trace(judge.plan, p)]):
+        p = (1 << bits) - c
+        found = []
+        for points in orders_of(p, [_trace(judge.query, p)]):
             if group := judge.group(p, points):
                 field = PrimeField(p)
-                for j in cm_invariants(judge.plan.discriminant or 0, p):
+                for j in cm_invariants(judge.query.discriminant or 0, p):
                     equation = next(e for e in _models(field, j) if has_order(e, points))
                     a, b = field.signed(equation.a), field.signed(equation.b)
                     found.append(((abs(a), a < 0, abs(b), b < 0), equation, group))
         for number, (_, equation, group) in enumerate(sorted(found, key=lambda each: each[0]), 1):
-            yield Candidate(equation, group, f"D{-(judge.plan.discriminant or 0)}-{number}")
+            yield Candidate(equation, group, f"D{-(judge.query.discriminant or 0)}-{number}")
 
 
-def _trace(plan: Plan, p: int) -> int:
-    """0 if the prime has no ordinary curve of this discriminant."""
-    discriminant = plan.discriminant or 0
+def _trace(query: Query, p: int) -> int:
+    """Give the trace up to sign, or 0 if the prime has no ordinary curve of this discriminant."""
+    discriminant = query.discriminant or 0
     solution = cornacchia(-discriminant, 4 * p) if jacobi(discriminant, p) == 1 else None
     return solution[0] if solution else 0
 

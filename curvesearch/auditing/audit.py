@@ -5,8 +5,8 @@ from numbers import Real
 from typing import Any
 
 import ecfast
-from curvesearch.criteria import attacks, standards, structure, support, twists
-from curvesearch.criteria.context import Context, Finding, reported
+from curvesearch.auditing.criteria import attacks, standards, structure, support, twists
+from curvesearch.auditing.criteria.context import Context, Finding, reported
 from curvesearch.security import level_of
 from ecfast.errors import InvalidValueError, as_flag, require_choice
 from ecfast.exact.session import handlers_kept
@@ -55,7 +55,7 @@ class Audit(dict[str, Any]):
         return [name for name in passed if not self["criteria"][name].get("required", True)]
 
     def with_verdict(self, verdict: str) -> list[str]:
-        """The names of the criteria that got this verdict."""
+        """Name the criteria that got this verdict."""
         return [name for name, result in self.criteria.items() if result["verdict"] == verdict]
 
     def table(self) -> Table:
@@ -88,14 +88,16 @@ def audit(
     chains: bool = False,
     time_limit: float = DEFAULT_SECONDS,
 ) -> Audit:
-    """A verdict for each criterion: "pass", "warn", "fail" or "unverified".
+    """Give a verdict for each criterion: "pass", "warn", "fail" or "unverified".
 
     The profile is "default", "safecurves" or "brainpool". `chains` requires the level of random
     addition chains too. `time_limit` is the seconds for each factorisation; what it leaves open
     is "unverified".
     """
-    require_choice(profile := str(profile).lower(), PROFILES, "the profile")
-    level, seconds = level_of(security, strict), checked_seconds(time_limit)
+    profile = str(profile).lower()
+    require_choice(profile, PROFILES, "the profile")
+    level = level_of(security, strict)
+    seconds = checked_seconds(time_limit)
     chains = as_flag(chains, "chains")
     required, optional = PROFILES[profile]
     criteria = {}

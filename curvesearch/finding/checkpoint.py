@@ -17,8 +17,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from curvesearch.plan import Plan
-from curvesearch.units import Position, Step, Unit
+from curvesearch.finding.query import Query
+from curvesearch.finding.units import Position, Step, Unit
 from ecfast.errors import InvalidValueError, blaming
 from ecfast.formats.files import as_text, check_new, parse_json, read_bytes, write_whole
 from ecfast.formats.members import require_format, required_number, section
@@ -44,12 +44,12 @@ class State:
 class Writer:
     """Keeps a search's state on disk. Make one with `opened`."""
 
-    def __init__(self, path: Path, plan: Plan) -> None:
+    def __init__(self, path: Path, query: Query) -> None:
         self._path = path
-        self._plan = plan
+        self._query = query
         self._digest = ""
         self._snapshot_size = self._journal_size = 0
-        self.state = load(path, plan)
+        self.state = load(path, query)
         self._write_snapshot()
 
     def merged(self, hits: list[dict[str, Any]]) -> None:
@@ -63,7 +63,7 @@ class Writer:
     def fold(self) -> None:
         """Leave one file. It is made from the disk, as an interrupt may have cut a step short."""
         if self._journal_size:
-            self.state = load(self._path, self._plan)
+            self.state = load(self._path, self._query)
             self._write_snapshot()
 
     def _record(self, change: dict[str, Any]) -> None:
@@ -80,7 +80,7 @@ class Writer:
             os.fsync(journal.fileno())
 
     def _write_snapshot(self) -> None:
-        document = {"kind": _KIND, "format": FORMAT, "search": self._plan.flags()}
+        document = {"kind": _KIND, "format": FORMAT, "search": self._query.flags()}
         document |= _progress(self.state)
         document |= {"hits": self.state.hits, "ahead": _ahead(self.state.ahead)}
         if len(data := json.dumps(document).encode()) > limits.FILE_BYTES:
@@ -97,7 +97,7 @@ class Writer:
 
 
 @contextmanager
-def opened(path: Path, plan: Plan) -> Iterator[Writer]:
+def opened(path: Path, query: Query) -> Iterator[Writer]:
     """Lock and load a checkpoint. The system frees the lock when its process dies."""
     check_new(path, force=True)
     lock = FileLock(path.with_name(f"{path.name}.lock"), blocking=False)
@@ -106,7 +106,7 @@ def opened(path: Path, plan: Plan) -> Iterator[Writer]:
     except Timeout:
         raise InvalidValueError(f"another search is using the checkpoint {path}") from None
     try:
-        writer = Writer(path, plan)
+        writer = Writer(path, query)
         try:
             yield writer
         finally:
@@ -135,8 +135,8 @@ def _ahead(units: dict[Unit, list[Step]]) -> list[dict[str, Any]]:
     ]
 
 
-def load(path: Path, plan: Plan) -> State:
-    """A missing or empty file is a search that has not begun."""
+def load(path: Path, query: Query) -> State:
+    """Read a checkpoint. A missing or empty file is a search that has not begun."""
     state = State()
     if not path.exists() or not (data := read_bytes(path)):
         return state
@@ -145,14 +145,17 @@ def load(path: Path, plan: Plan) -> State:
         if document.get("kind") != _KIND:
             raise InvalidValueError("it is no checkpoint of curvesearch")
         require_format(document, FORMAT, "it")
-        if document.get("search") != plan.flags():
+        if document.get("search") != query.flags():
             raise InvalidValueError(
-                f"it belongs to another search ({document.get('search')}), not to {plan.flags()}"
+                f"it belongs to another search ({document.get('search')}), not to {query.flags()}"
             )
         _read_progress(state, document)
         _read_ahead(state, document)
         for change in _changes(path, _digest_of(data)):
-            (_read_ahead if "ahead" in change else _read_progress)(state, change)
+            if "ahead" in change:
+                _read_ahead(state, change)
+            else:
+                _read_progress(state, change)
     state.ahead = dict(_not_yet_merged(state))
     return state
 

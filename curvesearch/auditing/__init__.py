@@ -1,0 +1,1 @@
+"""`curvesearch audit`: a verdict for each criterion of a profile."""

@@ -1,0 +1,1 @@
+"""`curvesearch design`: from a security level to a verified kernel and its report."""

@@ -1,0 +1,1 @@
+"""`curvesearch find`: searches through the families of curves, in a fixed order."""
