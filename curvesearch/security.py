@@ -7,9 +7,8 @@ from math import gcd, log, log2, pi
 
 from ecfast.errors import InvalidValueError, as_flag, as_positive
 from ecfast.model import limits
-from ecfast.model.binary import BinaryField
+from ecfast.model.endomorphism import count_automorphisms
 from ecfast.model.equation import Model
-from ecfast.model.extension import ExtensionField
 from ecfast.model.field import FiniteField, Value
 
 # Curve25519 is called 128-bit at a rho cost of 2^125.8.
@@ -19,22 +18,15 @@ WEAK_EMBEDDING_DEGREE = 20
 
 
 def automorphisms(equation: Model) -> int:
-    """The size of the classes that rho can walk on: automorphisms, and cheap Frobenius maps."""
+    """Give the size of the classes that rho can walk on: automorphisms, and Frobenius maps."""
     field = equation.field
-    if field.is_binary:
-        count = 2
-    elif equation.a == 0 and field.size % 3 == 1:
-        count = 6
-    else:
-        count = 4 if equation.b == 0 and field.size % 4 == 1 else 2
     # With j in the subfield of degree d, as on a GLS twist, a Frobenius map adds a factor of m/d.
-    return count * field.degree // subfield_degree(field, equation.j_invariant)
+    frobenius_order = field.degree // subfield_degree(field, equation.j_invariant)
+    return count_automorphisms(equation) * frobenius_order
 
 
 def subfield_degree(field: FiniteField, value: Value) -> int:
-    """That of the least subfield that holds the value."""
-    if not isinstance(field, BinaryField | ExtensionField):
-        return 1
+    """Give the degree of the least subfield that holds the value."""
     proper = (d for d in range(1, field.degree) if field.degree % d == 0)
     return next((d for d in proper if field.frobenius(value, d) == value), field.degree)
 

@@ -61,10 +61,9 @@ def naf_entries(window: float) -> float:
 
 
 def _lattice(settings: Settings) -> Lattice:
-    phi = settings.curve.endomorphism
-    if settings.method.dimension == 1 or phi is None:
-        return line_lattice(settings.curve.group.order)
-    return phi.space if settings.method.dimension == 4 else phi.lattice
+    decomposition = settings.curve.decomposition(settings.method.dimension)
+    assert decomposition
+    return decomposition.lattice
 
 
 def split_of(settings: Settings) -> Split:

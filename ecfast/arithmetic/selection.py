@@ -157,7 +157,7 @@ def _candidates(
     if method.takes_chain:
         return [replace(settings, start=resolve_start(curve, options.get("start")))]
     if curve.endomorphism and method.dimension > 1:
-        splits = ("lattice", "paper") if curve.endomorphism.kind == "j0" else ("lattice",)
+        splits = ("lattice", "paper") if curve.paper_lattice else ("lattice",)
         require_choice(split := options.get("split", "lattice"), splits, "split on this curve")
         settings = replace(settings, split=split)
     windows = method.windows_on(curve)

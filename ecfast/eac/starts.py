@@ -24,7 +24,7 @@ class Start:
 
 
 def resolve_start(curve: Description, start: Any) -> Start:
-    """(P, phi(P)) by default, or (P, 2P) on a curve with no endomorphism."""
+    """Check a start. The default is (P, phi(P)), or (P, 2P) on a curve with no endomorphism."""
     if start is None:
         start = "endomorphism" if curve.endomorphism else (1, 2)
     if isinstance(start, str) and start != "endomorphism":
@@ -34,7 +34,8 @@ def resolve_start(curve: Description, start: Any) -> Start:
 
 @lru_cache(maxsize=64)
 def _resolved(curve: Description, multiples: Pair | None) -> Start:
-    order, phi = curve.group.order, curve.endomorphism
+    order = curve.group.order
+    phi = curve.endomorphism
     if multiples is None:
         if phi is None:
             raise InvalidValueError(f"{curve.labels.name} has no endomorphism to start from")

@@ -9,6 +9,7 @@ from ecfast.formats.sec1 import explicit_claims
 from ecfast.model.binary import exponents
 from ecfast.model.curve import Claims
 from ecfast.model.forms import make_field
+from ecfast.model.limits import ceil_div
 
 _LABELS = (
     "asn1 oid|nist curve|(?:ec|ecdsa)-parameters|field type|basis type|prime|polynomial"
@@ -57,7 +58,7 @@ def read_text(text: str) -> Claims | str:
         field,
         number("a"),
         number("b"),
-        base=base.to_bytes(-(-base.bit_length() // 8)),
+        base=base.to_bytes(ceil_div(base.bit_length(), 8)),
         order=number("order"),
         cofactor=number("cofactor") if "cofactor" in values else None,
     )

@@ -7,6 +7,7 @@ from ecfast.errors import InvalidTypeError, InvalidValueError, as_flag, blaming,
 from ecfast.model.edwards import EdwardsForm
 from ecfast.model.equation import Coordinates, Equation
 from ecfast.model.field import Public, Value
+from ecfast.model.limits import ceil_div
 
 _ENCODINGS = ("sec1", "rfc8032")
 
@@ -32,7 +33,7 @@ def encode_point(equation: Equation, point: Coordinates, compressed: bool, encod
         return (field.number(point.y) | field.parity(point.x) << (8 * size - 1)).to_bytes(
             size, "little"
         )
-    x, y = (field.number(each).to_bytes(-(-field.bits // 8), "big") for each in point[:2])
+    x, y = (field.number(each).to_bytes(ceil_div(field.bits, 8), "big") for each in point[:2])
     return bytes([2 + equation.y_bit(point.x, point.y)]) + x if compressed else b"\x04" + x + y
 
 
@@ -41,7 +42,7 @@ def decode_point(equation: Equation, data: object, encoding: str) -> Coordinates
     data = as_bytes(data, "an encoded point")
     if encoding == "rfc8032":
         return _decode_rfc8032(_require_edwards(equation), data)
-    size = -(-equation.field.bits // 8)
+    size = ceil_div(equation.field.bits, 8)
     lengths = {b"\x00": 1, b"\x02": 1 + size, b"\x03": 1 + size, b"\x04": 1 + 2 * size}
     if (prefix := data[:1]) not in lengths:
         raise InvalidValueError(

@@ -13,6 +13,7 @@ from ecfast.model.curve import Claims, Description
 from ecfast.model.equation import Coordinates
 from ecfast.model.field import FiniteField
 from ecfast.model.forms import make_equation, make_field
+from ecfast.model.limits import ceil_div
 from ecfast.model.weierstrass import Weierstrass
 
 _BEGIN, _END = (f"-----{word} EC PARAMETERS-----" for word in ("BEGIN", "END"))
@@ -87,7 +88,7 @@ def write_der(curve: Description) -> bytes:
     given["version"], given["order"], given["cofactor"] = 1, group.order, group.cofactor
     given["fieldID"]["fieldType"], given["fieldID"]["parameters"] = kind, encode(inner)
     for name, value in group.equation.parameters.items():
-        given["curve"][name] = field.number(value).to_bytes(-(-field.bits // 8))
+        given["curve"][name] = field.number(value).to_bytes(ceil_div(field.bits, 8))
     given["base"] = encode_point(group.equation, Coordinates(*group.generator), False, "sec1")
     return bytes(encode(given))
 

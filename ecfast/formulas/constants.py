@@ -2,20 +2,23 @@
 
 from ecfast.model.curve import Description
 from ecfast.model.edwards import EdwardsForm
-from ecfast.model.endomorphism import Endomorphism, velu_constants
+from ecfast.model.endomorphism.maps import Automorphism
 from ecfast.model.equation import Model
-from ecfast.model.extension import ExtensionField
 from ecfast.model.field import Value
 from ecfast.model.montgomery import Montgomery
 from ecfast.program.tracer import is_small
 
 
 def curve_constants(curve: Description) -> dict[str, Value]:
-    """One in the prime field is the int of least magnitude, so a small negative one stays small."""
-    equation, field = curve.equation, curve.equation.field
+    """Give a curve's constants by name. Those of its endomorphism's maps are in the maps.
+
+    One in the prime field is the int of least magnitude, so a small negative one stays small.
+    """
+    equation = curve.equation
+    field = equation.field
     if isinstance(equation, EdwardsForm):
         constants = _edwards(equation)
-        constants |= _edwards_gls(curve, constants)
+        constants |= _edwards_1728(curve, constants) | _edwards_gls(curve, constants)
     else:
         constants = _weierstrass(equation.model)
     if isinstance(equation, Montgomery):
@@ -29,8 +32,6 @@ def curve_constants(curve: Description) -> dict[str, Value]:
         }
     constants["x_out"] = field.divide(1, constants["x_in"])
     constants["y_out"] = field.divide(1, constants["y_in"])
-    if curve.endomorphism:
-        constants |= _endomorphism(equation.model, curve.endomorphism)
     return {name: field.signed(value) for name, value in constants.items()}
 
 
@@ -40,36 +41,51 @@ def _weierstrass(model: Model) -> dict[str, Value]:
     if field.is_binary:
         return constants | {"root_b": field.sqrt(model.b)}
     root = field.sqrt(field.divide(model.a, -3))
-    return constants | ({"a_root": root} if root and is_small(field.signed(root)) else {})
+    if root and is_small(field.signed(root)):
+        constants["a_root"] = root
+    return constants
 
 
-def _endomorphism(model: Model, phi: Endomorphism) -> dict[str, Value]:
-    constants, divide = {"beta": phi.beta}, model.field.divide
-    if phi.kind == "cm7":
-        constants["kernel"], constants["velu"] = velu_constants(model, phi.beta)
-        constants |= {"x_factor": divide(1, phi.beta**2), "y_factor": divide(1, phi.beta**3)}
-    if phi.kind == "gls":
-        constants |= {"x_factor": phi.beta**2, "y_factor": phi.beta**3}
-    return constants | ({"second_beta": phi.second.beta} if phi.second else {})
+def _edwards_1728(curve: Description, constants: dict[str, Value]) -> dict[str, Value]:
+    """Give the beta for which the endomorphism is (beta x, 1/y), if there is one.
+
+    With d = -a, the Montgomery form has A = 0, so the model's (-x, beta y) is (-u, beta v) there.
+    That takes x = u/v to -x/beta = beta x, and y = (u - 1)/(u + 1) to 1/y.
+    """
+    if curve.endomorphism and curve.equation.field.is_zero(constants["a"] + constants["d"]):
+        match curve.endomorphism.composition.maps:
+            case (Automorphism(x_factor=-1, y_factor=beta),):
+                return {"beta": beta}
+    return {}
 
 
 def _edwards_gls(curve: Description, constants: dict[str, Value]) -> dict[str, Value]:
-    """The c for which the GLS map is (c x^p, y^p), if any. The generator gives its sign."""
-    equation, field, phi = curve.equation, curve.equation.field, curve.endomorphism
-    if not (phi and phi.kind == "gls" and isinstance(field, ExtensionField)):
+    """Give the c for which the endomorphism is (c x^p, y^p), if there is one.
+
+    Such a map keeps the curve if a c^2 = a^p and d c^2 = d^p. If it also agrees with the
+    endomorphism on the generator, it does so on the whole subgroup.
+    """
+    equation = curve.equation
+    field = equation.field
+    phi = curve.endomorphism
+    a, d = constants["a"], constants["d"]
+    # Where a = -1, an entry holds y - x and y + x, and x cannot be scaled alone.
+    if phi is None or not phi.conjugates or a == -1:
         return {}
-    a, d, conjugate = constants["a"], constants["d"], field.frobenius
-    image = equation.from_model(phi.image(equation.model, curve.group.generator))
-    factor = field.divide(
-        image.x * constants["x_in"], conjugate(curve.generator.x * constants["x_in"])
-    )
-    holds = a != -1 and (a * factor**2, d * factor**2) == (conjugate(a), conjugate(d))
-    return {"gls_x": factor, "gls_t": field.divide(1, factor)} if holds else {}
+    conjugate = field.frobenius
+    x_in, y_in = constants["x_in"], constants["y_in"]
+    image = equation.from_model(phi.image(curve.group.generator))
+    c = field.divide(image.x * x_in, conjugate(curve.generator.x * x_in))
+    keeps_curve = (a * c**2, d * c**2) == (conjugate(a), conjugate(d))
+    if keeps_curve and image.y * y_in == conjugate(curve.generator.y * y_in):
+        return {"gls_x": c, "gls_t": field.divide(1, c)}
+    return {}
 
 
 def _edwards(equation: EdwardsForm) -> dict[str, Value]:
     """Stretch x to reach a = -1, whose addition is cheaper, wherever the field allows."""
-    field, montgomery = equation.field, equation.montgomery
+    field = equation.field
+    montgomery = equation.montgomery
     a, d, unit = equation.twisted
     stretch = field.sqrt(-a) or 1
     a, d = field.divide(a, stretch**2), field.divide(d, stretch**2)

@@ -1,6 +1,7 @@
 """What a source claims about a curve, and the checked description made from it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ecfast.errors import InvalidValueError
 from ecfast.model.endomorphism import Endomorphism, find_endomorphism
@@ -13,6 +14,7 @@ from ecfast.model.group import (
     checked_subgroup,
     implied_cofactor,
 )
+from ecfast.model.lattice import Decomposition, Lattice, line_lattice
 from ecfast.model.primes import all_prime_factors
 
 
@@ -74,6 +76,26 @@ class Description:
     @property
     def generator(self) -> Coordinates:
         return self.equation.from_model(self.group.generator)
+
+    def decomposition(self, dimension: int) -> Decomposition | None:
+        """Give the curve's way to split a scalar into so many parts, or None if it has none.
+
+        Every curve has one of dimension 1, which is the scalar itself.
+        """
+        if dimension == 1:
+            return self._whole_scalar
+        if self.endomorphism is None:
+            return None
+        return self.endomorphism.decompositions.get(dimension)
+
+    @cached_property
+    def _whole_scalar(self) -> Decomposition:
+        return Decomposition((1,), line_lattice(self.group.order))
+
+    @property
+    def paper_lattice(self) -> Lattice | None:
+        """The plane lattice with the basis of the option split="paper", where that applies."""
+        return self.endomorphism.paper_lattice if self.endomorphism else None
 
 
 def describe(claims: Claims) -> Description | None:

@@ -35,7 +35,7 @@ class FiniteField(ABC):
     @cached_property
     def words(self) -> int:
         """The 64-bit words of a packed element."""
-        return -(-self.bits // 64)
+        return limits.ceil_div(self.bits, 64)
 
     @property
     def is_binary(self) -> bool:
@@ -43,7 +43,9 @@ class FiniteField(ABC):
 
     @property
     def kind(self) -> str:
-        return "binary" if self.is_binary else "extension" if self.degree > 1 else "prime"
+        if self.is_binary:
+            return "binary"
+        return "extension" if self.degree > 1 else "prime"
 
     @abstractmethod
     def reduce(self, value: Value) -> Value:
@@ -51,6 +53,10 @@ class FiniteField(ABC):
 
     @abstractmethod
     def power(self, value: Value, exponent: int) -> Value: ...
+
+    @abstractmethod
+    def frobenius(self, value: Value, power: int = 1) -> Value:
+        """Raise to the p^power-th power."""
 
     @abstractmethod
     def is_square(self, value: Value) -> bool: ...
@@ -160,6 +166,9 @@ class PrimeField(FiniteField):
 
     def power(self, value: int, exponent: int) -> int:
         return pow(value, exponent, self.p)
+
+    def frobenius(self, value: int, power: int = 1) -> int:
+        return value % self.p
 
     def is_square(self, value: int) -> bool:
         return jacobi(value, self.p) >= 0

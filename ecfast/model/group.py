@@ -10,6 +10,7 @@ from math import ceil, gcd, isqrt
 from ecfast.errors import InvalidValueError
 from ecfast.model.equation import Affine, Model
 from ecfast.model.field import show_number
+from ecfast.model.limits import ceil_div
 from ecfast.model.primes import is_probable_prime
 
 # Above this field size, the orders of points on a curve and its twist fix the group order (Mestre).
@@ -54,7 +55,8 @@ def implied_cofactor(equation: Model, order: int) -> int | None:
     """The cofactor, if Hasse's interval holds just one multiple of the order."""
     q = equation.field.size
     width = isqrt(4 * q)
-    least, greatest = -(-(q + 1 - width) // order), (q + 1 + width) // order
+    least = ceil_div(q + 1 - width, order)
+    greatest = (q + 1 + width) // order
     if least > greatest:
         raise InvalidValueError(
             f"wrong order: no multiple of {show_number(order)} lies in Hasse's interval"

@@ -1,20 +1,34 @@
 """The lattice of vectors that stand for the scalar 0.
 
-A vector (k1, k2) stands for k1 + k2*lambda modulo n; in one dimension, (k,) stands for k.
+For eigenvalues (1, e1, e2, ...), a vector (k0, k1, k2, ...) stands for k0 + k1*e1 + k2*e2 + ...
+modulo the order. In one dimension, (k,) stands for k.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
-from math import isqrt
+from math import gcd
 
-Vector = tuple[int, ...]
+from ecfast.errors import InvalidValueError
+from ecfast.model.reduction import ReducedBasis, Vector, dot
+
+__all__ = [
+    "Decomposition",
+    "Lattice",
+    "Vector",
+    "euclid_lattice",
+    "gaussian_lattice",
+    "line_lattice",
+    "plane_lattice",
+    "reduced_lattice",
+]
 
 
 @dataclass(frozen=True)
 class Lattice:
+    """The integer combinations of d independent vectors of d parts each."""
+
     basis: tuple[Vector, ...]
 
     @property
@@ -24,81 +38,128 @@ class Lattice:
     @cached_property
     def first_axis(self) -> tuple[Fraction, ...]:
         """The coefficients of (1, 0, ...) in the basis, by Cramer's rule."""
-        minors = _signed_minors(self.basis)
-        determinant = _dot(minors, tuple(vector[0] for vector in self.basis))
-        return tuple(Fraction(minor, determinant) for minor in minors)
+        rest = [vector[1:] for vector in self.basis]
+        cofactors = [(-1) ** i * _determinant(rest[:i] + rest[i + 1 :]) for i in range(len(rest))]
+        determinant = dot(cofactors, [vector[0] for vector in self.basis])
+        return tuple(Fraction(cofactor, determinant) for cofactor in cofactors)
 
     def combine(self, coefficients: Vector) -> Vector:
-        return tuple(_dot(coefficients, column) for column in zip(*self.basis, strict=True))
+        """Give the vector that has these coefficients in the basis."""
+        return tuple(dot(coefficients, column) for column in zip(*self.basis, strict=True))
 
     def shortest(self) -> int:
-        """The least maximum norm of a non-zero vector, for a Gauss-reduced basis.
+        """Give the least maximum norm of a non-zero vector. It is exact, whatever the basis."""
+        return self._shortest
 
-        Such a vector is at most sqrt(2) times as long as the first of the basis, so its
-        coefficients are at most 1 in size. In four dimensions this is a lower bound: no vector
-        is shorter than the first over sqrt(2), and its largest part is at least half its length.
-        """
-        if self.dimension == 4:
-            return isqrt(_dot(self.basis[0], self.basis[0]) // 8)
-        steps = product((-1, 0, 1), repeat=self.dimension)
-        return min(max(map(abs, self.combine(step))) for step in steps if any(step))
-
-
-def _dot(u: Vector, v: Vector) -> int:
-    return sum(a * b for a, b in zip(u, v, strict=True))
+    @cached_property
+    def _shortest(self) -> int:
+        reduced = ReducedBasis(self.basis)
+        known = min(map(_maximum_norm, reduced.vectors))
+        # A better vector has d parts of at most known - 1 in size, so the square of its length is
+        # at most d (known - 1)^2. All such vectors are tried. The reduction only keeps them few.
+        candidates = reduced.vectors_within(self.dimension * (known - 1) ** 2)
+        return min([known, *map(_maximum_norm, candidates)])
 
 
-def _signed_minors(rows: tuple[Vector, ...]) -> Vector:
-    """The cofactors of the first column."""
+@dataclass(frozen=True)
+class Decomposition:
+    """A way to write kP as a sum of short multiples of P's images under endomorphisms.
 
-    def determinant(minor: tuple[Vector, ...]) -> int:
-        return _dot(_signed_minors(minor), tuple(row[0] for row in minor)) if minor else 1
-
-    rest = [row[1:] for row in rows]
-    return tuple((-1) ** i * determinant((*rest[:i], *rest[i + 1 :])) for i in range(len(rows)))
-
-
-def _reduced(short: Vector, other: Vector, units: Callable[[Vector], list[Vector]]) -> Lattice:
-    """Gauss's reduction, over the integers or the Gaussian integers.
-
-    `units` gives a vector's multiples by a basis of that ring, which are orthogonal.
+    Part i multiplies the image eigenvalues[i] * P, and the first eigenvalue is 1. The lattice
+    holds every vector of parts that gives the identity.
     """
-    while True:
-        for step in units(short):
-            quotient = round(Fraction(_dot(step, other), _dot(step, step)))
-            other = tuple(b - quotient * a for a, b in zip(step, other, strict=True))
-        if _dot(other, other) >= _dot(short, short):
-            return Lattice((*units(short), *units(other)))
-        short, other = other, short
+
+    eigenvalues: tuple[int, ...]
+    lattice: Lattice
+
+
+def _maximum_norm(vector: Vector) -> int:
+    return max(map(abs, vector))
+
+
+def _determinant(matrix: Sequence[Vector]) -> int:
+    """Find a determinant by Bareiss's method: each entry is a minor, so divisions are exact."""
+    rows = [list(row) for row in matrix]
+    sign = 1
+    previous_pivot = 1
+    while rows:
+        at = next((i for i, row in enumerate(rows) if row[0]), None)
+        if at is None:
+            return 0
+        pivot, *top = rows.pop(at)
+        sign *= (-1) ** at
+        rows = [
+            [(pivot * b - first * a) // previous_pivot for a, b in zip(top, rest, strict=True)]
+            for first, *rest in rows
+        ]
+        previous_pivot = pivot
+    return sign * previous_pivot
 
 
 def line_lattice(order: int) -> Lattice:
-    """The multiples of the order: the lattice of a method with no endomorphism."""
+    """Give the multiples of the order: the lattice of a method with no endomorphism."""
     return Lattice(((order,),))
 
 
+def reduced_lattice(order: int, eigenvalues: Sequence[int]) -> Lattice:
+    """Give the vectors whose product with the eigenvalues is 0 modulo the order, reduced by LLL.
+
+    Divided by the first eigenvalue, they are (1, e1, e2, ...). The parts after the first are then
+    free, and fix the first modulo the order, so (order, 0, 0, ...), (-e1, 1, 0, ...),
+    (-e2, 0, 1, ...) and so on are a basis.
+    """
+    if not eigenvalues or gcd(eigenvalues[0], order) != 1:
+        raise InvalidValueError("a lattice needs a first eigenvalue that is coprime to the order")
+    inverse = pow(eigenvalues[0], -1, order)
+    others = range(1, len(eigenvalues))
+    basis = [(order, *(0 for _ in others))]
+    for i in others:
+        basis.append((-eigenvalues[i] * inverse % order, *(int(i == j) for j in others)))
+    return Lattice(ReducedBasis(basis).vectors)
+
+
+def _gauss_reduced(
+    short: Vector, other: Vector, multiples: Callable[[Vector], list[Vector]]
+) -> Lattice:
+    """Reduce a plane over the integers or the Gaussian integers, by Gauss's method.
+
+    `multiples` gives a vector's products with a basis of that ring, which are orthogonal.
+    """
+    while True:
+        for step in multiples(short):
+            quotient = round(Fraction(dot(step, other), dot(step, step)))
+            other = tuple(b - quotient * a for a, b in zip(step, other, strict=True))
+        if dot(other, other) >= dot(short, short):
+            return Lattice((*multiples(short), *multiples(other)))
+        short, other = other, short
+
+
 def plane_lattice(order: int, eigenvalue: int) -> Lattice:
-    """The vectors with k1 + k2*eigenvalue = 0 modulo the order, by Gauss's reduction."""
-    return _reduced((order, 0), (-eigenvalue, 1), lambda vector: [vector])
+    """Give the lattice of (1, eigenvalue), with the shortest basis that there is."""
+    return _gauss_reduced((order, 0), (-eigenvalue, 1), lambda vector: [vector])
 
 
 def gaussian_lattice(plane: Lattice, eigenvalue: int) -> Lattice:
-    """Four dimensions, from the plane lattice of a psi with psi^2 = -1 and a second eigenvalue.
+    """Give the lattice of (1, psi, phi, phi psi), from that of (1, psi) and phi's eigenvalue.
 
-    psi acts as i, so this is a plane over the Gaussian integers (Longa and Sica).
+    It needs psi^2 = -1. Then psi acts as i, and this is a plane over the Gaussian integers (Longa
+    and Sica). The plane's first vector must be a shortest one, which generates it as an ideal.
     """
-    return _reduced(
-        (*plane.basis[0], 0, 0), (-eigenvalue, 0, 1, 0), lambda v: [v, (-v[1], v[0], -v[3], v[2])]
-    )
+
+    def with_times_i(v: Vector) -> list[Vector]:
+        return [v, (-v[1], v[0], -v[3], v[2])]
+
+    return _gauss_reduced((*plane.basis[0], 0, 0), (-eigenvalue, 0, 1, 0), with_times_i)
 
 
 def euclid_lattice(order: int, eigenvalue: int) -> Lattice:
-    """The basis of Dosso, Herbaut, Meloni and Veron's Algorithm 4, for j = 0.
+    """Give the basis of Dosso, Herbaut, Meloni and Veron's Algorithm 4, for j = 0.
 
     Euclid's algorithm stops at the first remainder u that is at most sqrt(order), with
     u + b*eigenvalue = 0. The second vector is the first times a sixth root of unity.
     """
-    previous, remainder, previous_b, b = order, eigenvalue, 0, -1
+    previous, remainder = order, eigenvalue
+    previous_b, b = 0, -1
     while remainder**2 > order:
         quotient = previous // remainder
         previous, remainder = remainder, previous - quotient * remainder

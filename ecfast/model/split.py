@@ -12,6 +12,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from ecfast.model.lattice import Lattice, Vector
+from ecfast.model.limits import ceil_div
 
 
 class Rounding(Enum):
@@ -37,7 +38,11 @@ class Split:
 
     @property
     def bound(self) -> int:
-        """The greatest magnitude of any part."""
+        """The greatest magnitude of any part, for any basis.
+
+        Part i is sum(e[j] * basis[j][i]), where |e[j]| is at most 1/2 when rounding to the
+        nearest, and otherwise at most 1.
+        """
         error = Fraction(1, 2) if self.rounding is Rounding.NEAREST else 1
         columns = zip(*self.lattice.basis, strict=True)
         return floor(error * max(sum(map(abs, column)) for column in columns))
@@ -47,14 +52,15 @@ class Split:
         """Enough fractional bits, in whole words, to make every quotient exact.
 
         An exact quotient plus its offset is a multiple of 1/(2 denominator), and the
-        fixed-point one exceeds it by less than (k + 1)/2^shift.
+        fixed-point one exceeds it by less than (k + 1)/2^shift. As k + 1 <= 2^bits, the two have
+        the same floor once 2^shift >= 2^bits * 2 denominator.
         """
         denominator = max(each.denominator for each in self.lattice.first_axis)
-        return -(-(self.bits + denominator.bit_length() + 1) // 64) * 64
+        return 64 * ceil_div(self.bits + denominator.bit_length() + 1, 64)
 
     @property
     def quotients(self) -> list[Quotient]:
-        """With signs moved into the vectors, so that native code multiplies unsigned numbers."""
+        """The quotients, with signs moved into the vectors: native code multiplies unsigned."""
         result = []
         for ratio, vector in zip(self.lattice.first_axis, self.lattice.basis, strict=True):
             offset = Fraction(1, 2) if self.rounding is Rounding.NEAREST else Fraction(0)
@@ -67,7 +73,7 @@ class Split:
         return result
 
     def parities(self, scalar_parity: int) -> Vector:
-        """The parities of the quotients that make every part odd."""
+        """Give the parities of the quotients that make every part odd."""
         wanted = [1 - scalar_parity] + [1] * (self.lattice.dimension - 1)
         return next(
             choice
@@ -77,7 +83,7 @@ class Split:
 
 
 def unproven_windows(bound: int, window: int, windows: int, shortest: int) -> int:
-    """How many of a regular ladder's last windows need complete additions.
+    """Count the last windows of a regular ladder that need complete additions.
 
     With i windows to go, the accumulator plus or minus the next entry stands for a vector that
     is non-zero (one part is odd, or twice an odd number) and whose parts are at most

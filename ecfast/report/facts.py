@@ -7,8 +7,11 @@ from ecfast.report.table import Table
 
 
 def parameter_table(curve: Description) -> Table:
-    group, field, phi = curve.group, curve.equation.field, curve.endomorphism
-    derived = " (derived)" * curve.generator_derived
+    """Tabulate a curve's parameters, with its endomorphism's constants and lattice."""
+    group = curve.group
+    field = curve.equation.field
+    phi = curve.endomorphism
+    derived = " (derived)" if curve.generator_derived else ""
     facts = {
         "name": curve.labels.name,
         "description": curve.labels.desc,
@@ -22,7 +25,7 @@ def parameter_table(curve: Description) -> Table:
     if phi:
         bound = Split(phi.lattice, Rounding.NEAREST, group.order.bit_length()).bound
         facts |= {
-            "endomorphism": phi.kind + " and j0" * bool(phi.second),
+            "endomorphism": f"{phi.kind} and {phi.second.kind}" if phi.second else phi.kind,
             "beta": field.show(phi.beta),
             "lambda": show_number(phi.lambda_),
             **{

@@ -87,8 +87,9 @@ def test_verify_catches_a_wrong_kernel(method):
     kernel = CURVE.kernel(method, "generic")
     assert kernel.verify() > 30
     points = kernel.recipe.points
-    constants = tuple((key, value + (key == "beta")) for key, value in points.constants)
-    table = load_table(replace(kernel.recipe, points=replace(points, constants=constants)))
+    (scaling,) = points.endomorphism.maps
+    wrong = replace(points.endomorphism, maps=(replace(scaling, x_factor=scaling.x_factor + 1),))
+    table = load_table(replace(kernel.recipe, points=replace(points, endomorphism=wrong)))
     with pytest.raises(ecfast.VerificationError, match="disagrees with Sage"):
         kernel.on_table(table).verify()
 

@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 from proving import TRACED, counter_example
@@ -22,6 +23,7 @@ from ecfast.formulas import (
     montgomery,
 )
 from ecfast.formulas.blocks import Affine, Chudnovsky, Jacobian
+from ecfast.model.endomorphism.maps import OddIsogeny
 from ecfast.program.tracer import Formula
 
 CLAIMS = []
@@ -204,31 +206,65 @@ def binary_ladder(w):
     yield from ladder(w, binary.ladder_step, binary.ladder_recover)
 
 
-@claim(kind=("j0", "second_j0", "j1728", "cm7"))
+@claim(kind=("j0", "j1728", "cm7"))
 def endomorphism_equations(w):
     """The image is on the curve, and phi^2 + r phi + s = 0."""
     kind = w.k["kind"]
-    r, s = {"j1728": (0, 1), "cm7": (-1, 2)}.get(kind, (1, 1))
-    beta = w.k["beta"] = w.k["second_beta"] = w.setting.root(s, r, 1)
-    w.k |= {"j1728": {"b": 0}, "cm7": {"a": -35, "b": 98}}.get(kind, {"a": 0})
-    w.k |= {"kernel": 4 - beta, "velu": 3 * (4 - beta) ** 2 - 35}
-    w.k |= {"x_factor": 1 / beta**2, "y_factor": 1 / beta**3}
-    phi, p = getattr(endomorphisms, kind), w.point()
-    image = w.run(phi, p)
+    r, s = {"j0": (1, 1), "j1728": (0, 1), "cm7": (-1, 2)}[kind]
+    beta = w.setting.root(s, r, 1)
+    w.k |= {
+        "j0": {"a": 0, "x_factor": beta, "y_factor": 1},
+        "j1728": {"b": 0, "x_factor": -1, "y_factor": beta},
+        "cm7": {"a": -35, "b": 98, "x_factor": 1 / beta**2, "y_factor": 1 / beta**3},
+    }[kind]
+    w.k |= {"kernel_x": 4 - beta, "t": 3 * (4 - beta) ** 2 - 35}
+
+    def phi(point):
+        if kind == "cm7":
+            return w.run(endomorphisms.isomorphism, w.run(endomorphisms.two_isogeny, point))
+        return w.run(endomorphisms.automorphism, point)
+
+    p = w.point()
+    image = phi(p)
     yield w.run(jacobian.on_curve, image), [1]
-    yield w.run(phi, image), w.sum((-s, p), (-r, image))
+    yield phi(image), w.sum((-s, p), (-r, image))
     if kind != "cm7":
-        yield is_jacobian(w, w.run(phi.over(Affine, Jacobian), at(p, w.new())), image)
+        on_jacobian = endomorphisms.automorphism.over(Affine, Jacobian)
+        yield is_jacobian(w, w.run(on_jacobian, at(p, w.new())), image)
 
 
 @claim()
 def gls_is_additive(w):
     beta, p, q = w.new(), w.point(), w.point()
     w.k |= {"x_factor": beta**2, "y_factor": beta**3}
-    images = [(1, w.run(endomorphisms.gls, each)) for each in (p, q)]
-    yield w.run(endomorphisms.gls, w.sum((1, p), (1, q))), w.sum(*images)
-    got = w.run(endomorphisms.gls.over(Affine, Jacobian), at(p, w.new()))
-    yield is_jacobian(w, got, images[0][1])
+
+    def psi(point, kind=Affine):
+        conjugate = w.run(endomorphisms.frobenius.over(Affine, kind), point)
+        return w.run(endomorphisms.isomorphism.over(Affine, kind), conjugate)
+
+    yield psi(w.sum((1, p), (1, q))), w.sum((1, psi(p)), (1, psi(q)))
+    yield is_jacobian(w, psi(at(p, w.new()), Jacobian), psi(p))
+
+
+@claim(degree=(2, 3))
+def isogenies_are_velus_sums(w):
+    """Each coordinate of P gains that of P + Q, less that of Q, for each Q of the kernel."""
+    x = w.new()
+    if w.k["degree"] == 2:
+        formula, kernel = endomorphisms.two_isogeny, [(x, 0)]
+        w.k |= {"b": -(x**3) - w.k["a"] * x, "kernel_x": x, "t": 3 * x**2 + w.k["a"]}
+    else:
+        # (x, y) is a flex, where the tangent has the slope m.
+        m, y = x, w.new()
+        x = m**2 / 3
+        formula, kernel = endomorphisms.odd_isogeny, [(x, y), (x, -y)]
+        a = 2 * m * y - 3 * x**2
+        w.k |= {"a": a, "b": y**2 - x**3 - a * x}
+        curve = SimpleNamespace(field=w.setting, a=a, b=w.k["b"])
+        w.k |= vars(OddIsogeny.with_kernel(curve, (-x, 1)))
+    p = w.point()
+    expected = [p[i] + sum(w.sum((1, p), (1, q))[i] - q[i] for q in kernel) for i in (0, 1)]
+    yield w.run(formula, p), expected
 
 
 def in_system(w, name, point, z):

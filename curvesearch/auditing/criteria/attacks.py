@@ -91,7 +91,7 @@ def subfield(context: Context) -> Finding:
     if degree == field.degree:
         return finding("pass", "the curve comes from no proper subfield", degree=degree)
     reason = f"j lies in the subfield of degree {degree}, so a Frobenius map speeds up rho"
-    return finding("pass" if phi and phi.kind == "gls" else "warn", reason, degree=degree)
+    return finding("pass" if phi and phi.conjugates else "warn", reason, degree=degree)
 
 
 def index_calculus(context: Context) -> Finding:

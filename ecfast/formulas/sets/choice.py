@@ -8,6 +8,7 @@ from ecfast.formulas.constants import curve_constants
 from ecfast.formulas.schema import Implementation
 from ecfast.model.curve import Description
 from ecfast.model.edwards import EdwardsForm
+from ecfast.model.endomorphism.maps import Composition
 from ecfast.model.field import Value
 from ecfast.program.instructions import Program
 from ecfast.program.tracer import Formula
@@ -40,7 +41,9 @@ class PointFormulas:
     coordinates: str
     formulas: str
     precomputation: str
-    endomorphism: str | None
+    # The endomorphism's maps, and for four dimensions those of the second.
+    endomorphism: Composition | None
+    second_endomorphism: Composition | None
     is_complete: bool
     mixture: Mixture | None
     constants: tuple[tuple[str, Value], ...]
@@ -62,7 +65,7 @@ def has_mixtures(curve: Description) -> bool:
 
 
 def formula_options(curve: Description) -> dict[str, tuple[str, ...]]:
-    """The values that each option can take on this curve, the default first."""
+    """List the values that each option can take on this curve, the default first."""
     shared = () if curve.equation.model.a else ("shared-z",)
     values = {
         "binary": (("projective", "affine"), ("standard",), ("affine",)),
@@ -81,10 +84,13 @@ def formula_options(curve: Description) -> dict[str, tuple[str, ...]]:
 def point_formulas(
     curve: Description, mixture: Mixture | None = None, **chosen: str
 ) -> PointFormulas:
+    """Choose a curve's formulas. An option that is not given takes its default."""
     options = {name: values[0] for name, values in formula_options(curve).items()} | chosen
+    phi = curve.endomorphism
     return PointFormulas(
         family=_family(curve),
-        endomorphism=curve.endomorphism.kind if curve.endomorphism else None,
+        endomorphism=phi.composition if phi else None,
+        second_endomorphism=phi.second.composition if phi and phi.second else None,
         is_complete=isinstance(curve.equation, EdwardsForm) and curve.equation.is_complete,
         mixture=(mixture or Mixture()) if has_mixtures(curve) else None,
         constants=tuple(curve_constants(curve).items()),

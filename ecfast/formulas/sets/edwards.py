@@ -33,15 +33,16 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
         "to_affine": edwards.to_affine if points.is_complete else edwards.to_affine_or_infinity,
         "chain_start": edwards_tables.chain_start,
     }
-    is_1728 = points.endomorphism == "j1728" and constants["d"] == -constants["a"]
-    if is_1728:
+    # Two maps have a cheaper form on the Edwards curve itself, where the curve has its constant.
+    inverts_y = "beta" in constants
+    if inverts_y:
         chosen["endomorphism"] = edwards_tables.endomorphism_1728
     elif "gls_x" in constants:
         chosen["endomorphism"] = edwards_tables.endomorphism_gls
         on_entries["map_entry"] = edwards_tables.map_entry_gls
     elif points.endomorphism:
         chosen["endomorphism"] = _through_model(
-            endomorphisms.BY_KIND[points.endomorphism], constants
+            endomorphisms.composed(points.endomorphism), constants
         )
     if points.precomputation == "affine":
         return chosen | {
@@ -53,7 +54,7 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
             "times_z": blocks.times_z,
             "normalise": edwards_tables.normalise,
         }
-    if is_1728:
+    if inverts_y:
         chosen["map_entry"] = edwards_tables.map_entry
     return chosen | {
         **on_entries,
@@ -66,15 +67,11 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
 
 
 def _through_model(on_model: Formula[..., Any], constants: Constants) -> Formula[..., Any]:
+    """Give the formula that applies a map of the Weierstrass model to an Edwards point."""
     factors = tuple(constants[f"model_{name}"] for name in ("x_in", "y_in", "x_out", "y_out"))
 
     @formula(source=on_model.source, assumes=on_model.assumes, fails="a point of even order")
     def endomorphism(point: Affine) -> Affine:
-        return edwards_tables.through_model(
-            point,
-            lambda image: on_model(image, **on_model.pick(constants)),
-            constants["model_shift"],
-            factors,
-        )
+        return edwards_tables.through_model(point, on_model, constants["model_shift"], factors)
 
     return endomorphism

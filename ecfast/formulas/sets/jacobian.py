@@ -23,13 +23,23 @@ def layout(points: PointFormulas) -> Layout:
         return Layout(point=3, entry=5, link=6, scheme=TableScheme.PROJECTIVE)
     if points.precomputation == "affine":
         return Layout(point=3, entry=2, link=6, scheme=TableScheme.AFFINE)
-    # Only a GLS curve's links keep their z, which the last one conjugates.
-    link = 6 if points.endomorphism == "gls" else 5
+    link = 6 if _needs_real_z(points) else 5
     return Layout(point=3, entry=2, link=link, scheme=TableScheme.SHARED_Z)
 
 
+def _needs_real_z(points: PointFormulas) -> bool:
+    """Tell whether the z that entries share must be its own conjugate.
+
+    A Frobenius map on an entry conjugates that z too. Links then keep their z, so that the last
+    one can multiply it by its conjugate.
+    """
+    compositions = (points.endomorphism, points.second_endomorphism)
+    return any(each.conjugates for each in compositions if each)
+
+
 def _doublings(points: PointFormulas, constants: Constants) -> Formulas:
-    a, trade = constants["a"], constants["trade"]
+    a = constants["a"]
+    trade = constants["trade"]
     special: Formula[..., Any] | None = jacobian.double_a3 if "a_root" in constants else None
     if not a:
         special = jacobian.double_a0
@@ -77,11 +87,11 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
         "eac_finish_x": chains.finish_x,
     }
     if points.endomorphism:
-        chosen["endomorphism"] = endomorphisms.BY_KIND[points.endomorphism]
-        if points.endomorphism != "cm7":
+        chosen["endomorphism"] = endomorphisms.composed(points.endomorphism)
+        if points.endomorphism.applies_to_entries:
             on_entries["map_entry"] = chosen["endomorphism"]
-    if "second_beta" in constants:
-        on_entries["map_entry_second"] = endomorphisms.second_j0
+    if points.second_endomorphism:
+        on_entries["map_entry_second"] = endomorphisms.composed(points.second_endomorphism)
         if points.formulas != "general":
             on_entries["double_then_add"] = jacobian.double_then_add
     if "a24" in constants:
@@ -110,7 +120,7 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
             "rescale": jacobian.rescale,
             "to_affine": jacobian.to_affine_scaled,
         }
-        if points.endomorphism != "gls":
+        if not _needs_real_z(points):
             chosen |= {
                 "chain_start": coz.chain_start,
                 "chain_next": coz.chain_next,

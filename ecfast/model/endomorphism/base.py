@@ -1,0 +1,115 @@
+"""What every kind of endomorphism provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar
+
+from ecfast.model.endomorphism.maps import Composition
+from ecfast.model.equation import Affine
+from ecfast.model.field import Value
+from ecfast.model.lattice import Decomposition, Lattice, plane_lattice, reduced_lattice
+from ecfast.model.weierstrass import Weierstrass
+
+
+@dataclass(frozen=True, repr=False)
+class Endomorphism(ABC):
+    """A map phi of a Weierstrass model, with phi(P) = lambda_ * P on a subgroup of prime order.
+
+    It satisfies phi^2 + r phi + s = 0, so lambda_ is a root of that modulo the order. A curve has
+    one map of a kind for each root, and the constant `beta` tells them apart. If there is a
+    `second` endomorphism, the two give four dimensions.
+
+    A kind is a subclass that gives `kind`, `r`, `s`, `betas` and `compose`.
+    """
+
+    curve: Weierstrass = field(hash=False)
+    beta: Value
+    lambda_: int
+    order: int
+    second: "Endomorphism | None" = None
+
+    # Its name in curve files and reports.
+    kind: ClassVar[str]
+    r: ClassVar[int]
+    s: ClassVar[int]
+    # Which curves have it, and what beta is, in the words of a refusal.
+    condition: ClassVar[str]
+    beta_meaning: ClassVar[str] = "a root of {polynomial}"
+    # The kinds that may be its second. They must apply to entries.
+    second_kinds: ClassVar[tuple[type["Endomorphism"], ...]] = ()
+
+    @classmethod
+    @abstractmethod
+    def betas(cls, curve: Weierstrass) -> Sequence[Value]:
+        """List the constants of the curve's two maps of this kind by number, or none."""
+
+    @classmethod
+    @abstractmethod
+    def compose(cls, curve: Weierstrass, beta: Value) -> Composition:
+        """Give the maps that lead from the curve back to itself, for one of its `betas`."""
+
+    @classmethod
+    def automorphisms(cls, curve: Weierstrass) -> int:
+        """Count the automorphisms that -1 and a map of this kind generate over the field."""
+        return 2
+
+    @cached_property
+    def composition(self) -> Composition:
+        return self.compose(self.curve, self.beta)
+
+    @property
+    def degree(self) -> int:
+        """The product of its isogenies' degrees. A Frobenius map counts as 1."""
+        return self.composition.degree
+
+    @property
+    def conjugates(self) -> bool:
+        """Whether it includes a Frobenius map."""
+        return self.composition.conjugates
+
+    @property
+    def applies_to_entries(self) -> bool:
+        """Whether it is cheap enough for each entry of a table."""
+        return self.composition.applies_to_entries
+
+    def image(self, point: Affine) -> Affine:
+        """Map a point of the Weierstrass model that is not in the kernel."""
+        return self.composition.image(self.curve.field, point)
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        """The vectors with k1 + k2 * lambda_ = 0 modulo the order, with a reduced basis."""
+        return plane_lattice(self.order, self.lambda_)
+
+    @property
+    def paper_lattice(self) -> Lattice | None:
+        """That lattice with the basis of the option split="paper", where that applies."""
+        return None
+
+    @property
+    def eigenvalues(self) -> tuple[int, ...]:
+        """Those of 1 and this map, then of their products with the second map if there is one."""
+        if self.second is None:
+            return 1, self.lambda_
+        other = self.second.lambda_
+        return 1, self.lambda_, other, other * self.lambda_ % self.order
+
+    @cached_property
+    def decompositions(self) -> dict[int, Decomposition]:
+        """Its decompositions, by their dimension."""
+        found = {2: Decomposition((1, self.lambda_), self.lattice)}
+        if self.second:
+            found[4] = Decomposition(self.eigenvalues, self._lattice_with(self.second))
+        return found
+
+    def _lattice_with(self, second: "Endomorphism") -> Lattice:
+        """Give the lattice in four dimensions. A kind may know a better basis than LLL's."""
+        return reduced_lattice(self.order, self.eigenvalues)
+
+    def __repr__(self) -> str:
+        return (
+            f"Endomorphism(kind={self.kind!r}, beta={self.beta!r}, lambda_={self.lambda_}, "
+            f"order={self.order}, second={self.second!r})"
+        )

@@ -1,0 +1,180 @@
+"""The maps between curves y^2 = x^3 + ax + b that an endomorphism is composed of.
+
+Each holds its constants only, in the form of `FiniteField.signed`, and has a traced formula in
+`ecfast.formulas.endomorphisms`. The arithmetic here is variable-time, for public points.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+from typing import Self, TypeAlias
+
+from ecfast.model import polynomials
+from ecfast.model.equation import Affine
+from ecfast.model.field import FiniteField, Value
+from ecfast.model.polynomials import Polynomial
+from ecfast.model.weierstrass import Weierstrass
+
+
+@dataclass(frozen=True)
+class Frobenius:
+    """(x, y) goes to (x^p, y^p) over GF(p^2), on the curve with conjugate coefficients."""
+
+    # It is inseparable, and costs what a map of degree 1 does.
+    degree = 1
+
+    def image(self, field: FiniteField, point: Affine) -> Affine:
+        return field.frobenius(point[0]), field.frobenius(point[1])
+
+    def codomain(self, curve: Weierstrass) -> Weierstrass:
+        field = curve.field
+        return Weierstrass(field, field.frobenius(curve.a), field.frobenius(curve.b))
+
+
+@dataclass(frozen=True)
+class Isomorphism:
+    """(x, y) goes to (u^2 x, u^3 y), on the curve with coefficients u^4 a and u^6 b."""
+
+    x_factor: Value
+    y_factor: Value
+
+    degree = 1
+
+    @classmethod
+    def scaling_by(cls, field: FiniteField, u: Value) -> Self:
+        return cls(field.signed(u**2), field.signed(u**3))
+
+    def image(self, field: FiniteField, point: Affine) -> Affine:
+        return field.reduce(self.x_factor * point[0]), field.reduce(self.y_factor * point[1])
+
+    def codomain(self, curve: Weierstrass) -> Weierstrass:
+        return Weierstrass(curve.field, self.x_factor**2 * curve.a, self.y_factor**2 * curve.b)
+
+
+class Automorphism(Isomorphism):
+    """An isomorphism of a curve to itself: u is a root of unity."""
+
+
+@dataclass(frozen=True)
+class TwoIsogeny:
+    """Velu's isogeny with the kernel (kernel_x, 0): x goes to x + t/(x - kernel_x).
+
+    As in each of Velu's isogenies, y is multiplied by the derivative of the map on x.
+    """
+
+    kernel_x: Value
+    t: Value
+
+    degree = 2
+
+    @classmethod
+    def with_kernel(cls, curve: Weierstrass, kernel_x: Value) -> Self:
+        signed = curve.field.signed
+        return cls(signed(kernel_x), signed(3 * kernel_x**2 + curve.a))
+
+    def image(self, field: FiniteField, point: Affine) -> Affine:
+        x, y = point
+        inverse = field.divide(1, x - self.kernel_x)
+        return field.reduce(x + self.t * inverse), field.reduce(y - y * self.t * inverse**2)
+
+    def codomain(self, curve: Weierstrass) -> Weierstrass:
+        return Weierstrass(curve.field, curve.a - 5 * self.t, curve.b - 7 * self.t * self.kernel_x)
+
+
+@dataclass(frozen=True)
+class OddIsogeny:
+    """Velu's isogeny of odd degree: (x, y) goes to (x + N(x)/K(x)^2, y + y M(x)/K(x)^3).
+
+    K is monic, and its roots are the x of the kernel's points, which need not lie in the field.
+    """
+
+    kernel: Polynomial
+    x_numerator: Polynomial
+    y_numerator: Polynomial
+
+    @classmethod
+    def with_kernel(cls, curve: Weierstrass, kernel: Sequence[Value]) -> Self:
+        """Build it from K, low degree first.
+
+        With f = x^3 + ax + b, Velu adds 2f'(r)/(x - r) + 4f(r)/(x - r)^2 to x for each root r of K.
+        Those are the poles of -2f' K'/K - 4f (K'/K)', since K'/K is the sum of the 1/(x - r). So N
+        is 4f (K'^2 - K K'') - 2f' K K' modulo K^2, and M/K^3 is the derivative of N/K^2.
+        """
+        ring = polynomials.Ring(curve.field)
+        f = (curve.b, curve.a, 0, 1)
+        slope = ring.derivative(kernel)
+        poles = ring.sum(
+            ring.product([4], f, slope, slope),
+            ring.product([-4], f, kernel, ring.derivative(slope)),
+            ring.product([-2], ring.derivative(f), kernel, slope),
+        )
+        x_numerator = ring.remainder(poles, ring.product(kernel, kernel))
+        y_numerator = ring.sum(
+            ring.product(ring.derivative(x_numerator), kernel),
+            ring.product([-2], x_numerator, slope),
+        )
+        return cls(ring.reduce(kernel), x_numerator, y_numerator)
+
+    @property
+    def degree(self) -> int:
+        """The size of the kernel: the identity, and two points for each root of K."""
+        return 2 * (len(self.kernel) - 1) + 1
+
+    def image(self, field: FiniteField, point: Affine) -> Affine:
+        x, y = point
+        ring = polynomials.Ring(field)
+        inverse = field.divide(1, ring.value(self.kernel, x))
+        return (
+            field.reduce(x + ring.value(self.x_numerator, x) * inverse**2),
+            field.reduce(y + y * ring.value(self.y_numerator, x) * inverse**3),
+        )
+
+    def codomain(self, curve: Weierstrass) -> Weierstrass:
+        """Give Velu's (a - 5t, b - 7w), where N/K^2 = t/x + w/x^2 + ... at infinity.
+
+        If K = x^n + k x^(n - 1) + ..., then N = t x^(2n - 1) + (w + 2kt) x^(2n - 2) + ...
+        """
+        second, t = self.x_numerator[-2:]
+        w = second - 2 * self.kernel[-2] * t
+        return Weierstrass(curve.field, curve.a - 5 * t, curve.b - 7 * w)
+
+
+Map: TypeAlias = Frobenius | Isomorphism | TwoIsogeny | OddIsogeny
+
+
+@dataclass(frozen=True)
+class Composition:
+    """Maps that are applied one after another, the first first."""
+
+    maps: tuple[Map, ...]
+
+    @property
+    def degree(self) -> int:
+        """The separable degree: the number of points in the kernel."""
+        return prod(each.degree for each in self.maps)
+
+    @property
+    def conjugates(self) -> bool:
+        """Whether a Frobenius map is among them."""
+        return any(isinstance(each, Frobenius) for each in self.maps)
+
+    @property
+    def applies_to_entries(self) -> bool:
+        """Whether it is cheap enough for each entry of a table.
+
+        Without an isogeny it needs no inversion, and has the same formula on Jacobian coordinates.
+        Any other is applied to P once, and the image gets a table of its own.
+        """
+        return self.degree == 1
+
+    def image(self, field: FiniteField, point: Affine) -> Affine:
+        """Map a point that is not in the kernel."""
+        for each in self.maps:
+            point = each.image(field, point)
+        return point
+
+    def codomain(self, curve: Weierstrass) -> Weierstrass:
+        """Give the curve that the images lie on."""
+        for each in self.maps:
+            curve = each.codomain(curve)
+        return curve
