@@ -16,7 +16,8 @@ def _coefficients(field: FiniteField, public: Value) -> list[int]:
 
 def write_script(curve: Description) -> str:
     """It defines F, E, G, n and h, and phi's constants. The name is only ever a string."""
-    group, field = curve.group, curve.equation.field
+    group = curve.group
+    field = curve.equation.field
 
     def element(value: Value) -> str:
         public = field.public(value)

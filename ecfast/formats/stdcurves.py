@@ -132,7 +132,8 @@ def write_claims(claims: Claims) -> dict[str, Any]:
 
 
 def write_entry(curve: Description) -> dict[str, Any]:
-    field, group = curve.equation.field, curve.group
+    field = curve.equation.field
+    group = curve.group
     generator = field.public(curve.generator.x), field.public(curve.generator.y)
     entry = write_claims(
         Claims(curve.equation, group.order, group.cofactor, generator, labels=curve.labels)

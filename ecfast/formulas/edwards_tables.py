@@ -60,7 +60,7 @@ def chain_start(point: Affine, *, a: Value, d: Value, trade: int) -> Link:
 
 @formula(source=edwards.add.source, fails=edwards.add.fails)
 def chain_next(link: Link, *, a: Value) -> Link:
-    """8M."""
+    """Add 2P to the link's multiple. 8M."""
     ratios = edwards.sum_ratios(Extended(*link[:4]), Entry(*link[4:8]), a)
     x, y, z, t = edwards.extended(edwards.from_ratios(*ratios))
     return link._replace(x=x, y=y, z=z, t=t)
@@ -68,7 +68,7 @@ def chain_next(link: Link, *, a: Value) -> Link:
 
 @formula(source=edwards.add.source, fails=edwards.add.fails)
 def chain_next_affine(link: Link, *, a: Value) -> Link:
-    """9M."""
+    """Add 2P, and keep the product of the earlier z. 9M."""
     return chain_next(link, a=a)._replace(earlier=link.earlier * link.z)
 
 
@@ -86,7 +86,7 @@ def table_last(link: Link, *, a: Value, d: Value) -> tuple[Entry, Element]:
 def table_back_affine(
     link: Link, scale: Element, *, a: Value, d: Value
 ) -> tuple[AffineEntry, Element]:
-    """5M. The scale is the inverse of the product of z up to this link."""
+    """Make an affine entry, in 5M. The scale is the inverse of the product of z up to this link."""
     entry = normalise(Point(*link[:4], link.t), scale * link.earlier, a=a, d=d)
     return entry, scale * link.z
 
@@ -98,7 +98,7 @@ def table_last_affine(link: Link, *, a: Value, d: Value) -> tuple[AffineEntry, E
 
 @formula(assumes="d = -a and beta^2 = -1")
 def map_entry(entry: Entry, *, a: Value, d: Value, d_inverse: Value, beta: Value) -> Entry:
-    """(x, y) goes to (beta x, 1/y). 2M."""
+    """Take (x, y) to (beta x, 1/y). 2M."""
     x, y, z, t = edwards.from_entry(entry, a, d_inverse)
     root = x.constant(beta)
     return edwards.to_entry(Extended(t * root, z, y, x * root), a, d)
@@ -116,7 +116,10 @@ def endomorphism_gls(point: Affine, *, gls_x: Value) -> Affine:
 
 @formula(source=endomorphism_gls.source, assumes=endomorphism_gls.assumes)
 def map_entry_gls(entry: Entry, *, gls_x: Value, gls_t: Value) -> Entry:
-    """2M. The constant for dt is 1/gls_x. A GLS twist never has a = -1, so u is x."""
+    """Take (x, y) to (gls_x x^p, y^p), where a is not -1, so that u is x. 2M.
+
+    As d gls_x^2 = d^p, the constant for dt is gls_t = 1/gls_x.
+    """
     image = type(entry)(*(coordinate.frobenius() for coordinate in entry))
     return image._replace(u=image.u * gls_x, t=image.t * gls_t)
 
@@ -130,7 +133,8 @@ def through_model(
     two factors; the last two undo them.
     """
     x, y = point
-    unit, offset = x.constant(1), x.constant(shift)
+    unit = x.constant(1)
+    offset = x.constant(shift)
     v = (unit + y) * ((unit - y) * x).inverse()
     image = on_model(Affine((v * x + offset) * factors[0], v * factors[1]))
     u, v = image.x * factors[2] - offset, image.y * factors[3]

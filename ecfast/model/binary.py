@@ -1,10 +1,12 @@
 """Binary fields in a polynomial basis. A polynomial over GF(2) is an int: its bit vector."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 
 from ecfast.errors import InvalidValueError, as_integer
 from ecfast.model.field import Public, Value, check_bits
+from ecfast.model.limits import ceil_div
 from ecfast.model.primes import evident_prime_factors
 from ecfast.model.residue import Residue, ResidueField
 
@@ -18,22 +20,65 @@ def carryless(first: int, second: int) -> int:
         return int(bin(first)[2:], 4)
     multiples = [0, first]
     for digit in range(2, 16):
-        multiples.append(multiples[digit >> 1] << 1 ^ multiples[digit & 1])
+        multiples.append((multiples[digit >> 1] << 1) ^ multiples[digit & 1])
     product = 0
-    for byte in second.to_bytes((second.bit_length() + 7) // 8, "big"):
-        product = product << 8 ^ multiples[byte >> 4] << 4 ^ multiples[byte & 15]
+    for byte in second.to_bytes(ceil_div(second.bit_length(), 8), "big"):
+        product = (product << 8) ^ (multiples[byte >> 4] << 4) ^ multiples[byte & 15]
     return product
 
 
 def divide(dividend: int, divisor: int) -> tuple[int, int]:
     quotient = 0
     while (shift := dividend.bit_length() - divisor.bit_length()) >= 0:
-        quotient, dividend = quotient | 1 << shift, dividend ^ divisor << shift
+        quotient |= 1 << shift
+        dividend ^= divisor << shift
     return quotient, dividend
 
 
+class CharacteristicTwo(ResidueField):
+    """What a binary curve needs of its field, in any representation."""
+
+    @abstractmethod
+    def trace(self, value: Value) -> int:
+        """Give the trace to GF(2)."""
+
+    @property
+    @abstractmethod
+    def trace_one(self) -> Residue:
+        """An element whose trace is 1."""
+
+    def is_square(self, value: Value) -> bool:
+        return True
+
+    def sqrt(self, value: Value) -> Residue:
+        return self.power(value, self.size // 2)
+
+    def solve_quadratic(self, value: Value) -> Residue | None:
+        """Find a z with z^2 + z = value, which exists if the value's trace is 0.
+
+        At an odd degree, the half-trace is one. Otherwise z is the sum of value^(2^i) w^(2^j) over
+        i < j < degree, for a w of trace 1: then z^2 + z = value Tr(w) + w Tr(value).
+        """
+        if self.trace(value):
+            return None
+        root = value = self.reduce(value)
+        if self.degree % 2:
+            for _ in range(self.degree // 2):
+                root = root**4 + value
+            return root
+        root = self.reduce(0)
+        partial = w = self.trace_one
+        for _ in range(self.degree - 1):
+            partial = partial * partial
+            root = root * root + partial * value
+            partial = partial + w
+        return root
+
+
 @dataclass(frozen=True)
-class BinaryField(ResidueField):
+class BinaryField(CharacteristicTwo):
+    """GF(2)[x] modulo an irreducible polynomial."""
+
     modulus: int
     p = 2
 
@@ -46,7 +91,7 @@ class BinaryField(ResidueField):
             raise InvalidValueError(f"the modulus {self.modulus_text} is reducible")
 
     def _is_irreducible(self) -> bool:
-        """Rabin's test."""
+        """Run Rabin's test."""
         powers = [2]
         for _ in range(self.degree):
             powers.append(self.raw_multiply(powers[-1], powers[-1]))
@@ -70,7 +115,8 @@ class BinaryField(ResidueField):
         return first ^ second
 
     def raw_multiply(self, first: int, second: int) -> int:
-        product, n = carryless(first, second), self.degree
+        product = carryless(first, second)
+        n = self.degree
         if len(self.tail) > 8 or 2 * max(self.tail, default=0) > n:
             return divide(product, self.modulus)[1]
         while high := product >> n:
@@ -80,12 +126,17 @@ class BinaryField(ResidueField):
         return product
 
     def _inverse(self, raw: int) -> int:
-        """0 if there is none."""
-        u, v, x, y = raw, self.modulus, 1, 0
+        """Invert by Euclid's algorithm, or give 0 if there is no inverse."""
+        # Throughout, u = x * raw and v = y * raw modulo the modulus.
+        u, v = raw, self.modulus
+        x, y = 1, 0
         while u > 1:
             if (shift := u.bit_length() - v.bit_length()) < 0:
-                u, v, x, y, shift = v, u, y, x, -shift
-            u, x = u ^ v << shift, x ^ y << shift
+                u, v = v, u
+                x, y = y, x
+                shift = -shift
+            u ^= v << shift
+            x ^= y << shift
         return x if u else 0
 
     def raw_invert(self, raw: int) -> int:
@@ -96,42 +147,22 @@ class BinaryField(ResidueField):
     def frobenius(self, value: Value, power: int = 1) -> Residue:
         return self.power(value, 1 << power)
 
-    def is_square(self, value: Value) -> bool:
-        return True
-
-    def sqrt(self, value: Value) -> Residue:
-        return self.frobenius(value, self.degree - 1)
-
     def trace(self, value: Value) -> int:
         return (self.number(value) & self._trace_mask).bit_count() & 1
 
     @cached_property
     def _trace_mask(self) -> int:
         """Bit k is the trace of x^k, by Newton's identities."""
-        n, mask = self.degree, self.degree & 1
+        n = self.degree
+        mask = n & 1
         for k in range(1, n):
-            earlier = sum(mask >> (k - n + at) & 1 for at in self.tail if n - at < k)
+            earlier = sum((mask >> (k - n + at)) & 1 for at in self.tail if n - at < k)
             mask |= ((earlier + k * (self.modulus >> (n - k))) & 1) << k
         return mask
 
     @property
     def trace_one(self) -> Residue:
         return self.at(self._trace_mask & -self._trace_mask)
-
-    def solve_quadratic(self, value: Value) -> Residue | None:
-        """A z with z^2 + z = value: the half-trace, where the degree is odd."""
-        if self.trace(value):
-            return None
-        root = value = self.reduce(value)
-        if self.degree % 2:
-            for _ in range(self.degree // 2):
-                root = root**4 + value
-            return root
-        root, partial = self.reduce(0), self.trace_one
-        for _ in range(self.degree - 1):
-            partial = partial * partial
-            root, partial = root * root + partial * value, partial + self.trace_one
-        return root
 
     def signed(self, value: Value) -> Value:
         value = self.reduce(value)

@@ -56,7 +56,8 @@ class EdwardsForm(Equation):
         return point._replace(x=self.field.reduce(-point.x))
 
     def to_model(self, point: Coordinates) -> Affine | None:
-        divide, unit = self.field.divide, self.twisted[2]
+        divide = self.field.divide
+        unit = self.twisted[2]
         x, y = divide(point.x, unit), divide(point.y, unit)
         if y == 1:
             return None
@@ -64,7 +65,8 @@ class EdwardsForm(Equation):
         return self.montgomery.to_model(Coordinates(u, divide(u, x) if x else 0))
 
     def from_model(self, point: Affine | None) -> Coordinates:
-        divide, unit = self.field.divide, self.twisted[2]
+        divide = self.field.divide
+        unit = self.twisted[2]
         if (image := self.montgomery.from_model(point)) == INFINITY:
             return Coordinates(0, unit)
         u, v, _ = image

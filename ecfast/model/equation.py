@@ -144,7 +144,9 @@ class Model(Equation):
     def add(self, first: Affine | None, second: Affine | None) -> Affine | None:
         if first is None or second is None:
             return first or second
-        (x1, y1), (x2, y2), field = first, second, self.field
+        x1, y1 = first
+        x2, y2 = second
+        field = self.field
         a1, a2, _, a4, _ = self.a_invariants
         if x1 != x2:
             slope = field.divide(y2 - y1, x2 - x1)

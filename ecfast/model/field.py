@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import Any, TypeAlias
 
 from ecfast.errors import InvalidValueError, as_integer
@@ -108,9 +107,8 @@ class FiniteField(ABC):
         return self.reduce(numerator * self.power(denominator, -1))
 
     def elements(self) -> Iterator[Value]:
-        """By number, but with the prime field last: subfield curves have few points there."""
-        start = self.p if self.degree > 1 and not self.is_binary else 0
-        return map(self.at, chain(range(start, self.size), range(start)))
+        """List the elements by number."""
+        return map(self.at, range(self.size))
 
     @cached_property
     def non_square(self) -> Value:

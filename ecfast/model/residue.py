@@ -41,7 +41,8 @@ class Residue:
     __slots__ = ("field", "raw")
 
     def __init__(self, field: ResidueField, raw: Any) -> None:
-        self.field, self.raw = field, raw
+        self.field = field
+        self.raw = raw
 
     def _plus(self, other: Value, sign: int) -> "Residue":
         return Residue(self.field, self.field.raw_add(self.raw, self.field.reduce(other).raw, sign))
@@ -63,7 +64,8 @@ class Residue:
             return NotImplemented
         return Residue(self.field, self.field.raw_multiply(self.raw, self.field.reduce(other).raw))
 
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__ = __add__
+    __rmul__ = __mul__
 
     def __pow__(self, exponent: int) -> "Residue":
         return self.field.power(self, exponent)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from ecfast.model.binary import BinaryField
+from ecfast.model.binary import CharacteristicTwo
 from ecfast.model.equation import Affine, Model
 from ecfast.model.field import Value
 
@@ -33,10 +33,13 @@ class Weierstrass(Model):
         """In Jacobian coordinates: inversions would take most of the time of loading a curve."""
         if point is None:
             return None
-        reduce, (x, y, z) = self.field.reduce, (1, 1, 0)
+        reduce = self.field.reduce
+        x, y, z = 1, 1, 0
         for bit in bin(k)[2:]:
-            yy, slope = reduce(2 * y * y), reduce(3 * x * x + self.a * reduce(z * z) ** 2)
-            base, z = reduce(2 * x * yy), reduce(2 * y * z)
+            yy = reduce(2 * y * y)
+            slope = reduce(3 * x * x + self.a * reduce(z * z) ** 2)
+            base = reduce(2 * x * yy)
+            z = reduce(2 * y * z)
             x = reduce(slope * slope - 2 * base)
             y = reduce(slope * (base - x) - 2 * yy * yy)
             if bit == "1":
@@ -46,9 +49,11 @@ class Weierstrass(Model):
                     total = self.add(self._affine(x, y, z), point)
                     x, y, z = (*total, 1) if total else (1, 1, 0)
                     continue
-                base, cube = reduce(x * run * run), reduce(run**3)
-                x, z = reduce(rise * rise - cube - 2 * base), reduce(z * run)
-                y = reduce(rise * (base - x) - y * cube)
+                base = reduce(x * run * run)
+                run_cubed = reduce(run**3)
+                x = reduce(rise * rise - run_cubed - 2 * base)
+                z = reduce(z * run)
+                y = reduce(rise * (base - x) - y * run_cubed)
         return self._affine(x, y, z)
 
     def _affine(self, x: Value, y: Value, z: Value) -> Affine | None:
@@ -66,7 +71,7 @@ class Weierstrass(Model):
 class BinaryWeierstrass(Model):
     """y^2 + xy = x^3 + ax^2 + b: every binary curve that is not supersingular."""
 
-    field: BinaryField
+    field: CharacteristicTwo
 
     singular_if = "b = 0 (a supersingular binary curve, with j = 0, has no equation of this form)"
 
