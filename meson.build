@@ -18,20 +18,20 @@ subdir('ext')
 
 # The catalogue's kernels. -I -S keeps an installed ecfast out of the generator's way.
 generator = [py, '-I', '-S', '-B', files('tools/generate_kernel.py')]
-# A change to either file configures the build again.
-fs.read('ecfast/catalogue/curves.json')
-fs.read('ecfast/codegen/plan.py')
+# These decide which kernels there are, and their flags. A change configures the build again.
+foreach path : run_command(generator, 'inputs', check: true).stdout().split()
+  fs.read(path)
+endforeach
 kernel_flags = run_command(generator, 'flags', check: true).stdout().split()
-backends = host_machine.cpu_family() == 'x86_64' ? ['x86_64', 'portable'] : ['portable']
-in_lanes = run_command(generator, 'lanes', check: true).stdout().split()
 curves = run_command(generator, 'names', check: true).stdout().split()
 foreach curve : 'all' in get_option('kernels') ? curves : get_option('kernels')
-  foreach backend : backends + ('x86_64' in backends and curve in in_lanes ? ['lanes'] : [])
-    name = f'@curve@-@backend@'
+  targets = run_command(generator, 'targets', curve, host_machine.cpu_family(), check: true)
+  foreach target : targets.stdout().split()
+    name = f'@curve@-@target@'
     source = custom_target(
       output: f'@name@.c',
       depfile: f'@name@.d',
-      command: [generator, curve, backend, '@OUTPUT@', '@DEPFILE@'],
+      command: [generator, curve, target, '@OUTPUT@', '@DEPFILE@'],
     )
     shared_module(
       name,

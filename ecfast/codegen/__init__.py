@@ -1,1 +1,4 @@
-"""From programs to C: a plan is derived first, then an emitter follows it."""
+"""From programs to C: a target lays out a plan, and then its emitter follows it.
+
+`contract.py` says what every target and emitter must do.
+"""

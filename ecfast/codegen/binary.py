@@ -1,29 +1,29 @@
-"""Binary fields, as pairs of words: on PCLMULQDQ, or on constant-time integer products.
+"""Binary fields, as pairs of words: on a carry-less instruction, or on integer products.
 
 An element is any polynomial that fits its w words. Reduction is Barrett's, modulo the multiple
 x^(64w) + R of the modulus, so that every shift is by whole words. Zero words of the constants
 are skipped, which for a trinomial or pentanomial leaves about one product a word.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple, assert_never
 
-from ecfast.codegen.emitter import c_function, input_places, steps_with_writes, without_unused
-from ecfast.codegen.plan import Plan
+from ecfast.codegen.contract import Algorithms, Emitter, Plan, Shape
+from ecfast.codegen.places import input_places, steps_with_writes
+from ecfast.codegen.saturated.integers import words_of
+from ecfast.codegen.syntax import PACK_HEAD, UNPACK_HEAD, c_function
 from ecfast.model.binary import BinaryField, divide, exponents
+from ecfast.model.field import FiniteField
 from ecfast.program.instructions import Op
 from ecfast.program.merging import Frobenius, Scale, Schedule, Step, Sum
 
+ALGORITHMS = Algorithms(("carryless",), ("barrett",), ("itoh-tsujii",), word_bits=(64,))
+
+_TEMPORARY = re.compile(r"\bt[0-9]+\b")
 _PAIR = """typedef uint64_t limb;
 typedef uint64_t pair __attribute__((vector_size(16), aligned(8), may_alias));
-"""
-_PCLMUL = r"""#define PRODUCT(a, i, b, j) __extension__({ pair product; \
-    __asm__("vpclmulqdq %3, %2, %1, %0" : "=x"(product) : "x"(a), "x"(b), "i"(i + 16 * j)); \
-    product; })
-/* Left to itself, a compiler may choose an encoding of vmovq that Valgrind 3.19 cannot run. */
-#define LOW_WORD(a) __extension__({ pair low; \
-    __asm__("vinsertps $12, %1, %1, %0" : "=x"(low) : "x"(a)); \
-    low; })
 """
 _PORTABLE = """static __attribute__((noinline)) pair word_product(uint64_t a, uint64_t b)
 {
@@ -44,9 +44,21 @@ static inline pair word_square(uint64_t a)
     return (bits | bits << 1) & 0x5555555555555555;
 }
 """
-# A product by a constant word of at most so many bits is made of shifts: by whether there is
-# PCLMULQDQ, which is the bottleneck where there is.
-_SPARSE_BITS = {False: 8, True: 2}
+
+
+class WordProducts(NamedTuple):
+    """How a target multiplies two words as polynomials."""
+
+    # C for PRODUCT(a, i, b, j), the pair a[i] * b[j], and for LOW_WORD(a), the pair {a[0], 0}.
+    definitions: str
+    # Whether a product is one instruction. If not, the definitions also give `word_square`.
+    is_instruction: bool
+    # A product by a constant word with at most so many bits set is made of shifts.
+    sparse_bits: int
+
+
+# Eight bits take 16 shifts for a pair of words, where each word would take 25 integer products.
+INTEGER_PRODUCTS = WordProducts(_PORTABLE, is_instruction=False, sparse_bits=8)
 
 # Pairs of words, low first. A word that is left over at the top is zero.
 Pairs = Sequence[str]
@@ -56,19 +68,25 @@ Word = tuple[str, int] | int
 Terms = defaultdict[int, list[str]]
 
 
-def _words_of(number: int) -> list[Word]:
-    return [number >> start & (2**64 - 1) for start in range(0, number.bit_length(), 64)]
+def shape(field: FiniteField) -> Shape:
+    """Lay out a bit vector in whole pairs of words."""
+    return Shape(64, field.words + field.words % 2)
 
 
 class _Code:
-    def __init__(self, plan: Plan) -> None:
+    """Collects the statements of one function."""
+
+    def __init__(self, plan: Plan, products: WordProducts) -> None:
         assert isinstance(plan.field, BinaryField)
-        self.plan, self.size, self.lines = plan, plan.field.words, list[str]()
-        self.pclmul = plan.backend == "x86_64"
+        self.plan = plan
+        self.products = products
+        self.size = plan.field.words
+        self.lines: list[str] = []
         self.spare_bits = 64 * self.size - plan.field.degree
-        modulus, top = plan.field.modulus << self.spare_bits, 1 << 64 * self.size
-        self.rest = _words_of(modulus ^ top)
-        self.reciprocal = _words_of(divide(top * top, modulus)[0] ^ top)
+        modulus = plan.field.modulus << self.spare_bits
+        top = 1 << (64 * self.size)
+        self.rest = words_of(modulus ^ top, 64)
+        self.reciprocal = words_of(divide(top * top, modulus)[0] ^ top, 64)
 
     def let(self, text: str) -> str:
         if text.isidentifier():
@@ -77,7 +95,15 @@ class _Code:
         return f"t{len(self.lines) - 1}"
 
     def text(self) -> str:
-        return without_unused(self.lines)
+        """Join the statements, without the definition of any constant that nothing reads."""
+        used: set[str] = set()
+        kept = []
+        for line in reversed(self.lines):
+            names = _TEMPORARY.findall(line)
+            if not line.startswith("const ") or names[0] in used:
+                used.update(names)
+                kept.append(line)
+        return "\n".join(reversed(kept))
 
     def xor(self, terms: Iterable[str]) -> str:
         return self.let(" ^ ".join(terms) or "{0, 0}")
@@ -86,12 +112,15 @@ class _Code:
         return [(pairs[at // 2], at % 2) for at in range(start, start + self.size)]
 
     def multiply(self, terms: Terms, first: Sequence[Word], second: Sequence[Word]) -> Terms:
+        """Add a product to the terms. In a square, the products off the diagonal cancel."""
         for j, b in enumerate(second):
-            is_sparse = isinstance(b, int) and b.bit_count() <= _SPARSE_BITS[self.pclmul]
+            is_sparse = isinstance(b, int) and b.bit_count() <= self.products.sparse_bits
             for i, a in enumerate(first):
                 assert isinstance(a, tuple)
                 is_paired = (a[0], 1 - a[1]) in first
-                if isinstance(b, int) and is_sparse and (is_paired or not self.pclmul or not b):
+                # Shifts take both words of a pair at once. For one word, an instruction is shorter.
+                shifts_pay = is_paired or not self.products.is_instruction or b == 0
+                if isinstance(b, int) and is_sparse and shifts_pay:
                     if not (is_paired and a[1]):
                         pair = a[0] if is_paired else self.let(f"{{{a[0]}[{a[1]}], 0}}")
                         self._shift(terms, pair, exponents(b), i + j)
@@ -100,7 +129,7 @@ class _Code:
         return terms
 
     def _shift(self, terms: Terms, pair: str, shifts: Sequence[int], at: int) -> None:
-        """Both words at once. What leaves a word's top lands one word higher."""
+        """Shift both words at once. What leaves a word's top lands one word higher."""
         for place, parts in (
             (at, [f"{pair} << {shift}" for shift in shifts]),
             (at + 1, [f"{pair} >> {64 - shift}" for shift in shifts if shift]),
@@ -109,7 +138,7 @@ class _Code:
                 terms[place].append(self.xor(parts))
 
     def karatsuba(self, terms: Terms, first: Sequence[Word], second: Sequence[Word]) -> None:
-        """n(n + 1)/2 word products: (ai + aj)(bi + bj) less ai bi and aj bj."""
+        """Multiply with n(n + 1)/2 word products: (ai + aj)(bi + bj) less ai bi and aj bj."""
         for i, pair in enumerate(zip(first, second, strict=True)):
             diagonal = self._word_product(*pair)
             for j in range(len(first)):
@@ -126,20 +155,24 @@ class _Code:
     def _word_product(self, a: Word, b: Word) -> str:
         assert isinstance(a, tuple)
         word = f"{a[0]}[{a[1]}]"
-        if a == b and not self.pclmul:
+        if a == b and not self.products.is_instruction:
             return self.let(f"word_square({word})")
         if isinstance(b, int):
             b = self.let(f"{{{b:#x}u, 0}}"), 0
         return self.let(f"PRODUCT({a[0]}, {a[1]}, {b[0]}, {b[1]})")
 
     def gather(self, terms: Terms, count: int) -> list[str]:
-        """The first `count` words, as pairs. A term at an odd word straddles two of them."""
+        """Give the first `count` words, as pairs. A term at an odd word straddles two of them."""
         odd = {at: self.xor(each) for at, each in terms.items() if at % 2 and each}
         pairs = []
         for at in range(0, count, 2):
             below, above = odd.get(at - 1), odd.get(at + 1)
-            straddle = f"(pair){{{below + '[1]' if below else 0}, {above + '[0]' if above else 0}}}"
-            pairs.append(self.xor([*terms.get(at, ()), *[straddle] * bool(below or above)]))
+            parts = list(terms.get(at, ()))
+            if below or above:
+                low = f"{below}[1]" if below else "0"
+                high = f"{above}[0]" if above else "0"
+                parts.append(f"(pair){{{low}, {high}}}")
+            pairs.append(self.xor(parts))
         return pairs
 
     def reduce(self, terms: Terms) -> Pairs:
@@ -151,7 +184,9 @@ class _Code:
             carried = self.multiply(defaultdict(list), high, self.reciprocal)
             whole: Terms = defaultdict(list, {2 * at: [pair] for at, pair in enumerate(pairs)})
             for at, each in carried.items():
-                whole[at] += each if at >= size - 1 else []
+                # A term spans two words, so none that starts lower reaches the high half.
+                if at >= size - 1:
+                    whole[at] += each
             quotient = self.words(self.gather(whole, 2 * size), size)
             low: Terms = defaultdict(list, {2 * at: [pair] for at, pair in enumerate(pairs)})
             pairs = self.gather(self.multiply(low, quotient, self.rest), size)
@@ -160,7 +195,7 @@ class _Code:
         return pairs[: (size + 1) // 2]
 
     def shifted_residue(self, element: Pairs) -> Pairs:
-        """The least residue, times x^(64w - n)."""
+        """Give the least residue, times x^(64w - n)."""
         shift: list[Word] = [1 << self.spare_bits]
         return self.reduce(self.multiply(defaultdict(list), self.words(element), shift))
 
@@ -185,26 +220,34 @@ class _Code:
         return names
 
     def run(self, step: Step, operands: Sequence[Pairs]) -> Pairs:
-        """A flag is one pair, of all ones or all zeros."""
+        """Give a step's result. A flag is one pair, of all ones or all zeros."""
         action = step.action
-        if isinstance(action, Sum):
-            return self.evaluate(action, operands)
-        if isinstance(action, Scale):
-            constant = _words_of(self.plan.field.number(action.constant))
-            return self.reduce(self.multiply(defaultdict(list), self.words(operands[0]), constant))
-        if isinstance(action, Frobenius):
-            return self.square_repeatedly(operands[0], action.power)
-        if action is Op.AND:
-            return [self.let(f"{operands[0][0]} & {operands[1][0]}")]
-        if action is Op.SELECT:
-            (mask,), if_set, if_clear = operands
-            return [
-                self.let(f"{b} ^ ({mask} & ({a} ^ {b}))")
-                for a, b in zip(if_set, if_clear, strict=True)
-            ]
-        union = self.let(" | ".join(self.shifted_residue(operands[0])))
-        word = f"({union}[0] | {union}[1])"
-        return [self.mask(f"(({word} | -{word}) >> 63) - 1")]
+        match action:
+            case Sum():
+                return self.evaluate(action, operands)
+            case Scale():
+                constant = words_of(self.plan.field.number(action.constant), 64)
+                words = self.words(operands[0])
+                return self.reduce(self.multiply(defaultdict(list), words, constant))
+            case Frobenius():
+                return self.square_repeatedly(operands[0], action.power)
+            case Op.AND:
+                return [self.let(f"{operands[0][0]} & {operands[1][0]}")]
+            case Op.SELECT:
+                (mask,), if_set, if_clear = operands
+                return [
+                    self.let(f"{b} ^ ({mask} & ({a} ^ {b}))")
+                    for a, b in zip(if_set, if_clear, strict=True)
+                ]
+            case Op.IS_ZERO:
+                union = self.let(" | ".join(self.shifted_residue(operands[0])))
+                word = f"({union}[0] | {union}[1])"
+                # Unless the word is 0, it or its negation has the top bit set.
+                return [self.mask(f"(({word} | -{word}) >> 63) - 1")]
+            case Op():
+                raise ValueError(f"{action} is no step of straight-line code")
+            case _:
+                assert_never(action)
 
     def mask(self, text: str) -> str:
         name = f"m{len(self.lines)}"
@@ -212,9 +255,11 @@ class _Code:
         return self.let(f"{{{name}, {name}}}")
 
 
-class BinaryEmitter:
-    def __init__(self, plan: Plan) -> None:
-        self.plan, self.pairs = plan, plan.limbs // 2
+class BinaryEmitter(Emitter):
+    def __init__(self, plan: Plan, products: WordProducts) -> None:
+        self.plan = plan
+        self.products = products
+        self.pairs = plan.limbs // 2
         self.input_bits = 64 * plan.field.words
 
     def _read(self, code: _Code, block: int, slot: int) -> Pairs:
@@ -222,29 +267,28 @@ class BinaryEmitter:
         return [code.let(f"((const pair *)b{block})[{first + i}]") for i in range(self.pairs)]
 
     def prelude(self) -> str:
-        code = _Code(self.plan)
+        code = _Code(self.plan, self.products)
         residue = code.shifted_residue(self._read(code, 1, 0))
         words = [f"{residue[at // 2]}[{at % 2}]" for at in range(code.size)]
         for at, word in enumerate(words):
-            above = (
-                f" | {words[at + 1]} << {64 - code.spare_bits}"
-                if code.spare_bits and words[at + 1 :]
-                else ""
-            )
-            code.lines.append(f"b0[{at}] = {word} >> {code.spare_bits}{above};")
+            shifted = f"{word} >> {code.spare_bits}"
+            if code.spare_bits and at + 1 < len(words):
+                shifted = f"{shifted} | {words[at + 1]} << {64 - code.spare_bits}"
+            code.lines.append(f"b0[{at}] = {shifted};")
         unpack = [
             f"b0[{i}] = {f'b1[{i}]' if i < code.size else 0};" for i in range(self.plan.limbs)
         ]
         return "\n".join(
             [
-                _PAIR + (_PCLMUL if code.pclmul else _PORTABLE),
-                c_function("static void pack(uint64_t *b0, const limb *b1)", code.text()),
-                c_function("static void unpack(limb *b0, const uint64_t *b1)", unpack),
+                _PAIR + self.products.definitions,
+                c_function(PACK_HEAD, code.text()),
+                c_function(UNPACK_HEAD, unpack),
             ]
         )
 
     def body(self, schedule: Schedule) -> str:
-        code, blocks = _Code(self.plan), schedule.outputs + schedule.inputs
+        code = _Code(self.plan, self.products)
+        blocks = schedule.outputs + schedule.inputs
         values: dict[int, Pairs] = {}
         for value, number in schedule.constants:
             limbs = self.plan.encode(number)

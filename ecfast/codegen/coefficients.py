@@ -7,7 +7,7 @@ products of the extension field the step has merged.
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from ecfast.codegen.plan import Plan
+from ecfast.codegen.contract import Plan
 from ecfast.model.extension import ExtensionField
 from ecfast.program.merging import Frobenius, Scale, Sum, Term
 
@@ -15,7 +15,8 @@ Limb = TypeVar("Limb")
 # A coefficient times one or two numbers.
 Part = tuple[int, tuple[Sequence[Limb], ...]]
 
-# Up to this size, a coefficient of the modulus multiplies products before they are reduced.
+# Up to this size, a coefficient of the modulus multiplies products before they are reduced. The
+# headroom in `limbs/layout.py` is derived from it.
 _SMALL_TAIL = 4
 
 
@@ -26,7 +27,9 @@ class Coefficients(Generic[Limb]):
         evaluate: Callable[[Sum, Sequence[Sequence[Limb]]], Sequence[Limb]],
         literal: Callable[[int], Limb],
     ) -> None:
-        self.plan, self._evaluate, self._literal = plan, evaluate, literal
+        self.plan = plan
+        self._evaluate = evaluate
+        self._literal = literal
 
     def split(self, element: Sequence[Limb]) -> list[Sequence[Limb]]:
         size = self.plan.limbs
@@ -37,10 +40,10 @@ class Coefficients(Generic[Limb]):
     ) -> list[Limb]:
         elements = [self.split(operand) for operand in operands]
         if isinstance(action, Sum):
-            columns, halvings = self._columns(action, elements), action.halvings
-        else:
-            columns, halvings = self._linear_map(action, elements[0]), 0
-        return [limb for column in columns for limb in self._total(column, halvings)]
+            columns = self._columns(action, elements)
+            return [limb for column in columns for limb in self._total(column, action.halvings)]
+        columns = self._linear_map(action, elements[0])
+        return [limb for column in columns for limb in self._total(column)]
 
     def _total(self, parts: Sequence[Part[Limb]], halvings: int = 0) -> Sequence[Limb]:
         parts = [part for part in parts if part[0]]
@@ -92,7 +95,8 @@ class Coefficients(Generic[Limb]):
         return columns
 
     def _product(self, a: list[Sequence[Limb]], b: list[Sequence[Limb]]) -> list[list[Part[Limb]]]:
-        field, m = self.plan.field, len(a)
+        field = self.plan.field
+        m = len(a)
         if not isinstance(field, ExtensionField):
             return [[(1, (a[0], b[0]))]]
         if a is b and field.tail == (-1, 0):

@@ -1,8 +1,9 @@
 """The operations between words and elements, and the inversions, which go through them."""
 
-from ecfast.codegen.emitter import c_function
-from ecfast.codegen.functions import Functions, operation_head
-from ecfast.codegen.plan import Plan
+from ecfast.codegen.contract import Plan
+from ecfast.codegen.functions import Functions
+from ecfast.codegen.saturated.integers import words_of
+from ecfast.codegen.syntax import c_function, operation_head
 from ecfast.formulas.inversion import inversion_program
 from ecfast.formulas.schema import Operation, Role
 
@@ -10,6 +11,7 @@ _INVERT = Operation("invert", (Role.ELEMENT,), (Role.ELEMENT,))
 
 
 def conversions(plan: Plan, functions: Functions) -> list[str]:
+    """Define `load`, `store`, and the functions that invert."""
     words = plan.field.words // plan.coefficients
     source = "plain" if plan.reduction == "montgomery" else "b1"
     places = [(i * plan.limbs, i * words) for i in range(plan.coefficients)]
@@ -30,11 +32,10 @@ def _inversions(plan: Plan, functions: Functions) -> list[str]:
     def head(name: str) -> str:
         return f"static __attribute__((noinline)) void {name}(void *b0, const void *b1)"
 
-    field, definitions = plan.field, []
+    field = plan.field
+    definitions = []
     if not field.is_binary:
-        modulus = ", ".join(
-            f"{field.p >> (64 * i) & (2**64 - 1):#x}u" for i in range(plan.prime.words)
-        )
+        modulus = ", ".join(f"{word:#x}u" for word in words_of(field.p, 64))
         body = [
             f"static const uint64_t modulus[] = {{{modulus}}};",
             f"uint64_t words[LANES * {field.words}];",

@@ -1,11 +1,14 @@
 """The C functions of a kernel: a program is inlined whole, or calls one function a step."""
 
-from ecfast.codegen.emitter import Emitter, c_function, input_places, steps_with_writes
-from ecfast.codegen.plan import Plan
+from typing import assert_never
+
+from ecfast.codegen.contract import Emitter, Plan
+from ecfast.codegen.places import input_places, steps_with_writes
+from ecfast.codegen.syntax import c_function, operation_head
 from ecfast.formulas.schema import Operation
 from ecfast.model.field import Value
 from ecfast.program.instructions import Block, Op, Program
-from ecfast.program.merging import Action, Frobenius, Scale, Schedule, Step, schedule
+from ecfast.program.merging import Action, Frobenius, Scale, Schedule, Step, Sum, Term, schedule
 from ecfast.program.ordering import overlapped
 
 _ACTIONS = {
@@ -13,25 +16,26 @@ _ACTIONS = {
     Op.AND: "flag = a & b",
     Op.SELECT: "r = a ? b : c",
 }
-# Past this many limbs, compiling each merged product costs more than its saved reduction repays.
+# How many of an action's first operands are flags.
+_FLAG_OPERANDS: dict[Action, int] = {Op.AND: 2, Op.SELECT: 1}
+# Each merged sum has its own copy of its products, which grow with the square of the limbs, while
+# the reduction that it saves does not. Past this many limbs, compiling it does not pay.
 _MERGE_LIMBS = 12
 # From this many limbs on, every hot operation gains from having independent steps side by side.
 _LONG_LIMBS = 6
-
-
-def operation_head(name: str) -> str:
-    return f"static void op_{name}(ECFAST_BLOCKS)"
 
 
 class Functions:
     """Collects the shared step functions that the operations call."""
 
     def __init__(self, plan: Plan, emitter: Emitter) -> None:
-        self.plan, self.emitter = plan, emitter
+        self.plan = plan
+        self.emitter = emitter
         self.definitions: list[str] = []
         self._names: dict[Action, str] = {Op.INV: "invert", Op.INV_BASE: "invert_base"}
 
     def operation(self, operation: Operation, program: Program) -> str:
+        """Define one operation of the table, and any step function that it is first to call."""
         hot = operation.hot
         merge = hot and (self.plan.element_limbs <= _MERGE_LIMBS or self.plan.lanes > 1)
         steps = schedule(program, self.plan.max_weight, merge=merge)
@@ -43,7 +47,7 @@ class Functions:
         return f"/* {program.counts} */\n" + c_function(operation_head(operation.name), body)
 
     def product_by(self, constant: int) -> str:
-        """A function that multiplies by a constant, and reduces whatever it is given."""
+        """Name a function that multiplies by a constant, and reduces whatever it is given."""
         return self._function(Scale(constant, small=False), 1)
 
     def _constant(self, name: str, value: Value) -> str:
@@ -56,7 +60,7 @@ class Functions:
     def _function(self, action: Action, arity: int) -> str:
         if action not in self._names:
             self._names[action] = name = f"step_{len(self._names)}"
-            flags = {Op.AND: 2, Op.SELECT: 1}.get(action, 0) if isinstance(action, Op) else 0
+            flags = _FLAG_OPERANDS.get(action, 0)
             alone = Schedule(
                 constants=(),
                 steps=(Step(arity, action, tuple(range(arity))),),
@@ -74,7 +78,9 @@ class Functions:
             return f"(limb *)b{block} + {slot} * LIMBS" if slot else f"b{block}"
 
         lines = [self._constant(f"v{value}", number) for value, number in steps.constants]
-        aligned = " __attribute__((aligned(32)))" * (self.plan.lanes > 1)
+        aligned = ""
+        if self.plan.lanes > 1:
+            aligned = f" __attribute__((aligned({self.plan.target.limb_bytes(self.plan)})))"
         names = {value: f"v{value}" for value, _ in steps.constants}
         names |= {value: address(block, slot) for value, block, slot in input_places(steps)}
         for step, writes in steps_with_writes(steps):
@@ -100,16 +106,22 @@ def _gives_flag(action: Action) -> bool:
 
 
 def _describe(action: Action) -> str:
-    if isinstance(action, Op):
-        return _ACTIONS[action]
-    if isinstance(action, Scale):
-        return f"r = {action.constant} a"
-    if isinstance(action, Frobenius):
-        return f"r = a^(p^{action.power})"
-    text = " ".join(
-        ("- " if term.coefficient < 0 else "+ ")
-        + str(abs(term.coefficient)) * (abs(term.coefficient) > 1)
-        + "*".join("abcdef"[factor] for factor in term.factors)
-        for term in action.terms
-    ).removeprefix("+ ")
-    return f"r = ({text}) / {1 << action.halvings}" if action.halvings else f"r = {text}"
+    """Say what a step function computes, for its comment."""
+    match action:
+        case Op():
+            return _ACTIONS[action]
+        case Scale():
+            return f"r = {action.constant} a"
+        case Frobenius():
+            return f"r = a^(p^{action.power})"
+        case Sum():
+            text = " ".join(map(_describe_term, action.terms)).removeprefix("+ ")
+            return f"r = ({text}) / {1 << action.halvings}" if action.halvings else f"r = {text}"
+        case _:
+            assert_never(action)
+
+
+def _describe_term(term: Term) -> str:
+    sign = "-" if term.coefficient < 0 else "+"
+    size = str(abs(term.coefficient)) if abs(term.coefficient) > 1 else ""
+    return f"{sign} {size}{'*'.join('abcdef'[factor] for factor in term.factors)}"

@@ -1,39 +1,24 @@
 """A kernel as one self-contained C file."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ecfast.codegen.binary import BinaryEmitter
+from ecfast.codegen.contract import CompiledTarget, Framing, Plan
 from ecfast.codegen.conversions import conversions
-from ecfast.codegen.emitter import Emitter, c_function
-from ecfast.codegen.functions import Functions, operation_head
-from ecfast.codegen.limbs.convolution import ConvolutionEmitter, has_vectors
-from ecfast.codegen.limbs.emitter import LimbEmitter
-from ecfast.codegen.limbs.lanes import LaneEmitter
-from ecfast.codegen.plan import Plan
-from ecfast.codegen.x86.emitter import X86Emitter
+from ecfast.codegen.functions import Functions
+from ecfast.errors import InvalidValueError
 from ecfast.formulas.operations import lookup_sizes, operation_named, programs
 from ecfast.formulas.schema import lookup_name
 from ecfast.formulas.sets.choice import PointFormulas
 from ecfast.program.instructions import Program
 
-# Never -march=native: a kernel must run wherever its back end's CPU check passes.
+# Never -march=native: a kernel must run wherever its target's features are found.
 COMPILER_FLAGS = ("-O2", "-std=gnu99", "-fno-strict-aliasing", "-fno-tree-vectorize")
-# Moving each product down to its use would keep them all alive at once, on the stack.
-_AVX2 = """#ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
-#else
-#pragma GCC target("avx2")
-#pragma GCC optimize("no-tree-ter")
-#endif"""
-_AVX2_END = "#ifdef __clang__\n#pragma clang attribute pop\n#endif"
-# A column adds its carry last, for a short dependency chain; reordering it costs gcc a third.
-_KEEP_ORDER = """#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC optimize("no-tree-reassoc", "no-strict-aliasing", "no-tree-vectorize")
-#endif"""
+# Flags, indices, counts and the words of `load` and `store` are uint64_t on every target.
+_WORD_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -45,6 +30,7 @@ class Recipe:
 
     @property
     def programs(self) -> Mapping[str, Program]:
+        """Give the table's operations by name. Lanes have only those that their ladders run."""
         traced = programs(self.points, self.plan.field.is_binary)
         if self.plan.lanes == 1:
             return traced
@@ -56,131 +42,89 @@ class Recipe:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A field's is the start of that of any curve with the same plan."""
+        """Hash the recipe. A field's hash is the start of that of any curve with the same plan."""
         parts = (repr(part).encode() for part in (self.plan, self.points) if part)
         return "".join(hashlib.sha256(part).hexdigest()[:32] for part in parts)
 
 
 def generate(recipe: Recipe) -> str:
+    """Write the C of a shared library that exports the recipe's table."""
     code, sizes, input_bits = operations_of(recipe, recipe.programs)
     compiling = f"/* Compile with: cc -shared -fPIC {' '.join(COMPILER_FLAGS)} */"
     return "\n".join([compiling, code, _table(recipe, input_bits, sizes)])
 
 
 def operations_of(
-    recipe: Recipe, chosen: Mapping[str, Program]
+    recipe: Recipe, chosen: Mapping[str, Program], *, lookups: Iterable[int] | None = None
 ) -> tuple[str, dict[str, list[int]], int]:
-    """The C of these operations, the sizes of their blocks, and the bits that `load` takes."""
+    """Give the C of these operations, the sizes of their blocks, and the bits that `load` takes.
+
+    `lookups` are the sizes of entry, in elements, that get a look-up. By default they are all
+    that the recipe's formulas have.
+    """
     plan = recipe.plan
-    emitter = _emitter(plan)
+    target = plan.target
+    if not isinstance(target, CompiledTarget):
+        raise InvalidValueError(f"the {plan.backend} back end is interpreted, and has no C")
+    emitter = target.emitter(plan)
     functions = Functions(plan, emitter)
-    element, flag, words = plan.element_bytes, 8 * plan.lanes, 8 * plan.lanes * plan.field.words
+    element_bytes = plan.element_bytes
+    flag_bytes = _WORD_BYTES * plan.lanes
+    packed_bytes = _WORD_BYTES * plan.lanes * plan.field.words
+
     operations = conversions(plan, functions)
-    sizes = {"load": [element, words], "store": [words, element]}
+    sizes = {"load": [element_bytes, packed_bytes], "store": [packed_bytes, element_bytes]}
     for name, program in chosen.items():
         operations.append(functions.operation(operation_named(name, recipe.points), program))
         sizes[name] = [
-            flag if block.is_flag else element * len(block.values) for block in program.blocks
+            flag_bytes if block.is_flag else element_bytes * len(block.values)
+            for block in program.blocks
         ]
-    for elements in lookup_sizes(recipe.points):
-        name, entry = lookup_name(elements), element * elements
-        operations.append((_lookup if plan.lanes == 1 else _lane_lookup)(name, plan, entry))
-        sizes[name] = [entry, entry, flag, 8]
-    code = [emitter.prelude(), *functions.definitions, *operations]
-    is_vector_code = plan.backend == "x86_64" and (plan.radix < 64 or plan.field.is_binary)
+    for elements in dict.fromkeys(lookup_sizes(recipe.points) if lookups is None else lookups):
+        name = lookup_name(elements)
+        entry_bytes = element_bytes * elements
+        operations.append(target.lookup(name, entry_bytes))
+        sizes[name] = [entry_bytes, entry_bytes, flag_bytes, _WORD_BYTES]
+
+    framing = target.framing(plan)
     parts = [
-        _heading(plan),
+        _heading(plan, framing),
         runtime("table.h"),
         runtime("carryless.h" if plan.field.is_binary else "safegcd.h"),
-        *([_AVX2, *code, _AVX2_END] if is_vector_code else code),
+        *framing.opening,
+        emitter.prelude(),
+        *functions.definitions,
+        *operations,
+        *framing.closing,
     ]
     return "\n".join(parts), sizes, emitter.input_bits
 
 
-def _emitter(plan: Plan) -> Emitter:
-    if plan.field.is_binary:
-        return BinaryEmitter(plan)
-    if plan.lanes > 1:
-        return LaneEmitter(plan)
-    if has_vectors(plan):
-        return ConvolutionEmitter(plan)
-    return X86Emitter(plan) if plan.radix == 64 else LimbEmitter(plan)
-
-
 def runtime(name: str) -> str:
+    """Read one of the C files that kernels share."""
     return (Path(__file__).parent / "runtime" / name).read_text(encoding="ascii")
 
 
-def _heading(plan: Plan) -> str:
+def _heading(plan: Plan, framing: Framing) -> str:
     return "\n".join(
         [
             "/* Generated by ecfast from traced formulas; edit those, not this file.",
             f" * Field {plan.field}, back end {plan.backend}:",
             f" * {plan.element_limbs} limbs of {plan.radix} bits, "
             f"{plan.multiplication}, {plan.reduction}. */",
-            *[_KEEP_ORDER] * (plan.word_bits == 64 > plan.radix or plan.lanes > 1),
+            *framing.pragmas,
             "#include <string.h>",
             "",
             f"#define LIMBS {plan.element_limbs}",
             f"#define LANES {plan.lanes}",
             "#define ELEMENT_BYTES (LIMBS * sizeof(limb))",
             f"#define GCD_WORD_BITS {plan.word_bits}",
+            # p^m has at least m (k - 1) + 1 bits for a p of k bits, so this is at least k.
             f"#define GCD_MAX_BITS {plan.field.bits // plan.coefficients + 1}",
-            *["#define ECFAST_X86_64"] * (plan.backend == "x86_64"),
+            *framing.macros,
             "",
         ]
     )
-
-
-def _lookup(name: str, plan: Plan, entry: int) -> str:
-    """b0 = entry number *b2 of the *b3 at b1, reading them all. The last vector may overlap."""
-    avx2 = plan.backend == "x86_64"
-    width = max(size for size in (8, 16, 32 if avx2 else 16) if size <= entry)
-    offsets = [*range(0, entry - width, width), entry - width]
-    head = operation_head(name)
-    if avx2:
-        head = f'__attribute__((target("avx2")))\n{head}'
-        counter = "vector number = zero, wanted = zero + (int32_t)*(const uint64_t *)b2;"
-        mask = ["    vector mask = number == wanted;", "    ECFAST_VECTOR_BARRIER(mask);"]
-    else:
-        # Without vectors, a comparison can become a branch. Both numbers are below 2^31, so one
-        # less than their difference is negative just when they are equal.
-        counter = "int32_t number = 0, wanted = (int32_t)*(const uint64_t *)b2;"
-        mask = ["    int32_t mask = ((number ^ wanted) - 1) >> 31;", "    ECFAST_BARRIER(mask);"]
-    body = [
-        f"typedef int32_t vector __attribute__((vector_size({width}), aligned(1), may_alias));",
-        "const vector zero = {0};",
-        counter,
-        f"const char *entry = b1, *end = entry + {entry} * *(const uint64_t *)b3;",
-        f"vector {', '.join(f'at{offset} = zero' for offset in offsets)};",
-        f"for (; entry < end; entry += {entry}, number += 1) {{",
-        *mask,
-        *(f"    at{offset} |= mask & *(const vector *)(entry + {offset});" for offset in offsets),
-        "}",
-        *(f"*(vector *)((char *)b0 + {offset}) = at{offset};" for offset in offsets),
-    ]
-    return c_function(head, body)
-
-
-def _lane_lookup(name: str, plan: Plan, entry: int) -> str:
-    """Each lane takes its own entry. The limbs go in runs that fit the registers."""
-    count = entry // 32
-    size = -(-count // -(-count // 12))
-    body = ["const lanes wanted = *(const lanes *)b2;"]
-    for start in range(0, count, size):
-        run = range(start, min(start + size, count))
-        body += [
-            f"{{ lanes number = {{0}}, {', '.join(f'at{i} = {{0}}' for i in run)};",
-            f"const lanes *entry = b1, *end = entry + {count} * *(const uint64_t *)b3;",
-            f"for (; entry < end; entry += {count}, number += 1) {{",
-            "    lanes mask = number == wanted;",
-            "    ECFAST_VECTOR_BARRIER(mask);",
-            *(f"    at{i} = BLEND(at{i}, entry[{i}], mask);" for i in run),
-            "}",
-            *(f"((lanes *)b0)[{i}] = at{i};" for i in run),
-            "}",
-        ]
-    return c_function(operation_head(name), body)
 
 
 def _table(recipe: Recipe, input_bits: int, sizes: dict[str, list[int]]) -> str:

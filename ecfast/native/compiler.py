@@ -19,12 +19,13 @@ class Compiler:
 
     @property
     def identity(self) -> str:
-        """Changes with the command, the flags and any upgrade of the program."""
+        """Give a text that changes with the command, the flags and any upgrade of the program."""
         program = Path(self.command[0]).resolve()
         status = program.stat()
         return repr((self.command, str(program), status.st_size, status.st_mtime_ns))
 
     def build(self, source: Path, library: Path) -> None:
+        """Compile a file into a shared library, or raise UnavailableError with the reason."""
         try:
             result = subprocess.run(
                 [*self.command, str(source), "-o", str(library)],
@@ -43,7 +44,7 @@ class Compiler:
 
 
 def find_compiler(command: str | None = None) -> Compiler | None:
-    """The command given or in CC, or else the first of cc, gcc and clang."""
+    """Find the command given or in CC, or else the first of cc, gcc and clang."""
     try:
         chosen = shlex.split(command or os.environ.get("CC", ""))
     except ValueError:

@@ -20,6 +20,7 @@ Encoded = tuple[list[int], list[tuple[str | int, ...]], list[int]]
 
 
 def interpreted_table(recipe: Recipe, arithmetic: Arithmetic | None = None) -> InterpretedTable:
+    """Give a table that interprets the recipe, on its plan's arithmetic or on the one given."""
     field = recipe.plan.field
     encoded = {name: _encode(program, field) for name, program in recipe.programs.items()}
     lookups = {lookup_name(size): size * field.words for size in lookup_sizes(recipe.points)}
@@ -27,10 +28,11 @@ def interpreted_table(recipe: Recipe, arithmetic: Arithmetic | None = None) -> I
 
 
 def _arithmetic(plan: Plan) -> Arithmetic:
-    field, algorithms = plan.field, (plan.multiplication, plan.reduction)
+    field = plan.field
+    algorithms = (plan.multiplication, plan.reduction)
     chain = CHAINS[plan.inversion](field.degree) if plan.inversion in CHAINS else None
     if isinstance(field, BinaryField):
-        reciprocal = divide(1 << 2 * field.degree, field.modulus)[0]
+        reciprocal = divide(1 << (2 * field.degree), field.modulus)[0]
         return BinaryArithmetic(field.modulus, reciprocal, *algorithms, plan.word_bits, chain)
     if not isinstance(field, ExtensionField):
         return PrimeArithmetic(field.p, euclid=plan.inversion == "binary-euclid")
@@ -40,7 +42,7 @@ def _arithmetic(plan: Plan) -> Arithmetic:
 
 
 def _encode(program: Program, field: FiniteField) -> Encoded:
-    """Block sizes, instructions and constants. All reads come before all writes."""
+    """Give block sizes, instructions and constants. All reads come before all writes."""
 
     def size(block: Block) -> int:
         return 1 if block.is_flag else field.words

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from ecfast import catalogue
 from ecfast._ext.table import TABLE_VERSION, NativeTable, Table, runs_x86_64
+from ecfast.codegen.contract import Target
+from ecfast.codegen.requirements import listed
 from ecfast.codegen.source import Recipe, generate
 from ecfast.errors import UnavailableError, VerificationError
 from ecfast.native import cache
@@ -17,36 +19,47 @@ from ecfast.native.blocks import self_test
 from ecfast.native.compiler import Compiler, find_compiler
 from ecfast.native.generic import interpreted_table
 
+# What `runs_x86_64` looks for. It finds them all or none.
+_X86_64_FEATURES = frozenset({"BMI2", "ADX", "AVX2", "PCLMULQDQ"})
+
 _warned: set[str] = set()
 
 
+def runs_here(target: Target) -> bool:
+    """Tell whether this processor is known to have every feature that a target needs."""
+    found = _X86_64_FEATURES if runs_x86_64() else frozenset()
+    return found.issuperset(target.features)
+
+
 def is_available(recipe: Recipe) -> bool:
-    backend = recipe.plan.backend
-    if backend == "x86_64" and not runs_x86_64():
+    """Tell whether the recipe's table runs here, and is at hand or can be compiled."""
+    target = recipe.plan.target
+    if not runs_here(target):
         return False
-    return backend == "generic" or bool(find_compiler() or built_in(recipe))
+    return not target.is_compiled or bool(find_compiler() or built_in(recipe))
 
 
 @lru_cache(maxsize=128)
 def load_table(recipe: Recipe) -> Table:
-    if recipe.plan.backend == "generic":
-        return interpreted_table(recipe)
-    if recipe.plan.backend == "x86_64" and not runs_x86_64():
+    """Give the recipe's table: interpreted, from the wheel, from the cache or newly compiled."""
+    target = recipe.plan.target
+    if not runs_here(target):
         raise UnavailableError(
-            "the x86_64 back end needs a processor with BMI2, ADX, AVX2 and PCLMULQDQ"
+            f"the {target.backend} back end needs a processor with {listed(target.features)}"
         )
+    if not target.is_compiled:
+        return interpreted_table(recipe)
     return built_in(recipe) or compiled_table(recipe)
 
 
 def first_table(recipes: Sequence[Recipe]) -> tuple[Recipe, Table]:
-    """The first that loads. Falling back to the generic back end warns, once."""
+    """Give the first recipe that loads, and its table. Falling back to interpreting warns, once."""
     failure: Exception | None = None
     for recipe in recipes:
-        if recipe.plan.backend == "generic" and failure and not _warned:
+        if not recipe.plan.target.is_compiled and failure and not _warned:
             _warned.add(str(failure))
-            warnings.warn(
-                f"ecfast is using its slower generic back end: {failure}", RuntimeWarning, 4
-            )
+            message = f"ecfast is using its slower {recipe.plan.backend} back end: {failure}"
+            warnings.warn(message, RuntimeWarning, 4)
         try:
             return recipe, load_table(recipe)
         except (UnavailableError, VerificationError) as error:
@@ -56,10 +69,9 @@ def first_table(recipes: Sequence[Recipe]) -> tuple[Recipe, Table]:
 
 
 def built_in(recipe: Recipe) -> NativeTable | None:
-    """A kernel of the wheel. It serves any curve with the same formulas, and its field."""
+    """Find a kernel of the wheel. It serves any curve with the same formulas, and its field."""
     for name in catalogue.names(recipe.plan.field.bits):
-        kind = recipe.plan.backend if recipe.plan.lanes == 1 else "lanes"
-        library = resources.files("ecfast") / "_kernels" / f"{name}-{kind}.so"
+        library = resources.files("ecfast") / "_kernels" / f"{name}-{recipe.plan.target.name}.so"
         with suppress(OSError, KeyError):
             table = NativeTable(str(library))
             if table.fingerprint.startswith(recipe.fingerprint):
@@ -68,7 +80,7 @@ def built_in(recipe: Recipe) -> NativeTable | None:
 
 
 def compiled_table(recipe: Recipe, compiler: Compiler | None = None) -> NativeTable:
-    """From the cache, or compiled, self-tested and then cached if the cache can be written."""
+    """Load a table from the cache, or compile it, self-test it and cache it if that can be done."""
     compiler = compiler or find_compiler()
     if compiler is None:
         raise UnavailableError(
@@ -90,7 +102,8 @@ def compiled_table(recipe: Recipe, compiler: Compiler | None = None) -> NativeTa
     for place in [folder, None] if folder else [None]:
         try:
             with tempfile.TemporaryDirectory(prefix=cache.BUILD_PREFIX, dir=place) as scratch:
-                text, library = Path(scratch, "kernel.c"), Path(scratch, "kernel.so")
+                text = Path(scratch, "kernel.c")
+                library = Path(scratch, "kernel.so")
                 text.write_text(source, encoding="ascii")
                 compiler.build(text, library)
                 table = NativeTable(library)

@@ -7,7 +7,7 @@ import oracle
 import pytest
 
 import ecfast
-from ecfast.codegen.choices import plan_choices
+from ecfast.codegen.targets import target_named
 from ecfast.exact.session import sage
 
 PAPER = ecfast.curve("bin167").field
@@ -47,11 +47,11 @@ def test_every_back_end_agrees_with_sage(n, dense):
 )
 def test_every_word_level_algorithm(modulus, word_bits):
     field, source = ecfast.field(2, modulus), random.Random(0)
-    choices = plan_choices(field.model, "generic", {"word_bits": word_bits})
+    choices = target_named("generic").algorithms(field.model, {"word_bits": word_bits})
     numbers = [field.order - 1] * 2 + [field.order // 2] * 2 + [0, 1]
     numbers += [source.randrange(field.order) for _ in range(20)]
-    for multiplication in choices["multiplication"]:
-        for reduction in choices["reduction"]:
+    for multiplication in choices.multiplication:
+        for reduction in choices.reduction:
             kernel = field.kernel(
                 "generic", multiplication=multiplication, reduction=reduction, word_bits=word_bits
             )

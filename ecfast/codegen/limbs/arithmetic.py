@@ -1,16 +1,25 @@
-"""The two reductions on unsaturated limbs, and what they share."""
+"""The two reductions on unsaturated limbs, and what they share. R is 2^(radix * limbs)."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ecfast.codegen.limbs.bounded import Bounded, Statements, literal
+from ecfast.codegen.contract import Plan
+from ecfast.codegen.limbs.builder import Builder, literal
 from ecfast.codegen.limbs.columns import Columns, Limbs, signed_digits
-from ecfast.codegen.plan import Plan
+from ecfast.codegen.limbs.nodes import Expression, Variable
 from ecfast.program.merging import Sum
 
-# No reduction needs more than a few passes; this stops the generator if one would not end.
+# `layout.can_fold` leaves two folds and a carry to do. This stops the generator if they never end.
 _MAX_PASSES = 8
+# A quotient by p is estimated from a value's bits above 2^(k - 4), for a p of k bits. The bits
+# below are worth less than p/8, so one estimate leaves little more than 9p/8, which is within 2p.
+_HEAD_BITS = 4
+# The reciprocal has this many bits fewer than a word. So a value below 2^7 p, whose quotient has 7
+# bits and a sign, is estimated in a single word. A larger one takes a double word.
+_QUOTIENT_BITS = 8
+# A folded limb may stray by 2^-3 of 2^radix, so that it can take a small carry and pass none on.
+_SLACK_BITS = 3
 
 
 class Span(NamedTuple):
@@ -24,87 +33,109 @@ class Arithmetic(ABC):
     limb_spans: list[Span]
     span: Span
 
-    def __init__(self, plan: Plan, code: Statements) -> None:
-        self.plan, self.code = plan, code
+    def __init__(self, plan: Plan, code: Builder) -> None:
+        self.plan = plan
+        self.code = code
         self.p = plan.prime.p
-        self._shared: dict[tuple[str, ...], Limbs] = {}
         self.digits = signed_digits(plan, self.p)
+        self._shared: dict[tuple[Expression | int, ...], Limbs] = {}
 
     @abstractmethod
-    def evaluate(self, total: Sum, operands: Sequence[Limbs]) -> Limbs: ...
+    def evaluate(self, total: Sum, operands: Sequence[Limbs]) -> Limbs:
+        """Give limbs that are congruent to the sum, and that may be stored."""
+
+    def canonical(self, limbs: Limbs) -> Limbs:
+        """Give the least residue, in limbs of `radix` bits."""
+        p = self.p
+        limbs = self._shrink(self._normalise(self._columns(limbs), self.span), self.span)
+        # From [-p, 2p) to [0, 2p), to [-p, p), and to [0, p).
+        lowered = self._columns(self._raise_if_negative(limbs, Span(0, 2 * p - 1)))
+        lowered.add_digits(literal(-1), self.digits)
+        limbs = self._normalise(lowered, Span(-p, p - 1))
+        return self._raise_if_negative(limbs, Span(0, p - 1))
 
     def _columns(self, limbs: Limbs = ()) -> Columns:
         return Columns(self.plan, self.code, limbs)
 
     def _products(self, total: Sum, operands: Sequence[Limbs]) -> Columns:
+        """Add up the sum's products. Karatsuba's recur in both coefficients, and are shared."""
         columns = self._columns()
         for term in total.products:
             first, second = (operands[factor] for factor in term.factors)
-            is_shared = self.plan.multiplication == "karatsuba"
-            sums = self._shared_product(first, second) if is_shared else []
-            reach = term.coefficient * max((max(-s.least, s.most) for s in sums), default=0)
-            # With a bit to spare, for what is already in the column.
-            if sums and self.code.fits(0, 2 * abs(reach), words=2):
-                columns.add_scaled(sums, term.coefficient)
-            else:
-                columns.add_product(first, second, term.coefficient)
+            if self.plan.multiplication == "karatsuba":
+                sums = self._shared_product(first, second)
+                largest = abs(term.coefficient) * max(each.magnitude for each in sums)
+                # One bit is spared for what is already in the column.
+                if self.code.fits(0, 2 * largest, words=2):
+                    columns.add_scaled(sums, term.coefficient)
+                    continue
+            columns.add_product(first, second, term.coefficient)
         return columns
 
     def _shared_product(self, first: Limbs, second: Limbs) -> Limbs:
-        """The sums of a product's columns, computed once for both coefficients."""
-        key = tuple(limb.text for limb in (*first, *second))
+        """Give the sums of a product's columns, which are computed once."""
+        key = tuple(limb.least if limb.is_constant else limb for limb in (*first, *second))
         if key not in self._shared:
             product = self._columns()
             product.add_product(first, second, 1)
             self._shared[key] = [product.gather(i) for i in range(2 * len(first) - 1)]
         return self._shared[key]
 
-    def _add_modulus_if(self, limbs: Limbs, mask: str) -> Columns:
+    def _add_modulus_if(self, limbs: Limbs, mask: Variable) -> Columns:
         columns = self._columns(limbs)
         for i, digit in enumerate(self.digits):
-            text = f"({mask} & {literal(digit).text})"
-            columns.add(i, Bounded(text, min(digit, 0), max(digit, 0)))
+            columns.add(i, self.code.masked(mask, digit))
         return columns
 
     def _halve(self, limbs: Limbs) -> Columns:
+        """Add p if the value is odd, and halve. A limb's lowest bit goes to the limb below."""
         code = self.code
-        even = self._add_modulus_if(limbs, code.mask(f"-({limbs[0].text} & 1)"))
+        even = self._add_modulus_if(limbs, code.odd_mask(limbs[0]))
         result = self._columns()
         for i in range(len(limbs)):
             limb = even.gather(i)
             result.add(i, code.shifted(limb, 1))
-            if i:
+            if i > 0:
                 result.add_digits(code.low_bits(limb, 1), [1 << (self.plan.radix - 1)], i - 1)
         return result
 
     def _normalise(self, columns: Columns, span: Span) -> Limbs:
-        """Carry every limb into the last, whose range then follows from the value's."""
+        """Carry every limb into the last, for a value that is known to lie in the span.
+
+        The low limbs then total less than the last one's weight, and are not negative. So the last
+        is the value divided by that weight, rounded down, which gives its range.
+        """
         last = self.plan.limbs - 1
         low = [columns.carry(i) for i in range(last)]
         top = columns.gather(last)
         if len(columns.terms) > self.plan.limbs:
             raise OverflowError("a value has outgrown its limbs")
         shift = self.plan.radix * last
-        return [*low, self.code.let(top.text, span.least >> shift, span.most >> shift)]
+        return [*low, self.code.narrowed(top, span.least >> shift, span.most >> shift)]
 
     def _shrink(self, limbs: Limbs, span: Span) -> Limbs:
-        """Bring normalised limbs into [-p, 2p), by taking off an estimated multiple of p."""
-        code, radix, p = self.code, self.plan.radix, self.p
-        shift = max(self.plan.prime.bits - 4, 0)
-        # value - q*p = (low bits) + (error of the reciprocal)*p + (rounding of q)*p.
+        """Bring normalised limbs into [-p, 2p), by taking off an estimated multiple of p.
+
+        Let the value be h 2^s + l with 0 <= l < 2^s, and let the reciprocal be 2^(s + e)/p - d
+        with 0 <= d < 1. The estimate q is h times that over 2^e, less some f with 0 <= f < 1. So
+
+            value - q p = l + h d p / 2^e + f p,
+
+        which lies from min(h, 0) p / 2^e to 2^s + max(h, 0) p / 2^e + p.
+        """
+        code = self.code
+        p = self.p
+        shift = max(self.plan.prime.bits - _HEAD_BITS, 0)
+        precision = code.word_bits - _QUOTIENT_BITS
+        reciprocal = literal((1 << (shift + precision)) // p)
         while span.least < -p or span.most >= 2 * p:
-            first = shift // radix
-            parts = [code.shifted(limbs[first], shift % radix)]
-            for i in range(first + 1, len(limbs)):
-                parts.append(code.times(limbs[i], literal(1 << (radix * i - shift))))
-            head = code.total(parts)
-            precision = code.word_bits - 8
-            estimate = code.total([code.times(head, literal((1 << (shift + precision)) // p))])
+            head = self._head(limbs, shift)
+            quotient = code.shifted(code.total([code.times(head, reciprocal)]), precision)
             columns = self._columns(limbs)
-            columns.add_digits(code.shifted(estimate, precision), [-d for d in self.digits])
+            columns.add_digits(quotient, [-digit for digit in self.digits])
             smaller = Span(
-                min(head.least, 0) * p >> precision,
-                p + (1 << shift) + (max(head.most, 0) * p >> precision),
+                (min(head.least, 0) * p) >> precision,
+                p + (1 << shift) + ((max(head.most, 0) * p) >> precision),
             )
             if smaller.most - smaller.least >= span.most - span.least:
                 raise OverflowError("the estimate of the quotient does not converge")
@@ -112,47 +143,56 @@ class Arithmetic(ABC):
             limbs = self._normalise(columns, span)
         return limbs
 
-    def canonical(self, limbs: Limbs) -> Limbs:
-        """The least residue, in limbs of `radix` bits."""
-        limbs = self._shrink(self._normalise(self._columns(limbs), self.span), self.span)
-        lowered = self._columns(self._raise_if_negative(limbs, Span(0, 2 * self.p - 1)))
-        lowered.add_digits(literal(-1), self.digits)
-        limbs = self._normalise(lowered, Span(-self.p, self.p - 1))
-        return self._raise_if_negative(limbs, Span(0, self.p - 1))
+    def _head(self, limbs: Limbs, shift: int) -> Expression:
+        """Give the value of normalised limbs divided by 2^shift, rounded down."""
+        code = self.code
+        first, offset = divmod(shift, self.plan.radix)
+        parts = [code.shifted(limbs[first], offset)]
+        for i in range(first + 1, len(limbs)):
+            parts.append(code.times(limbs[i], literal(1 << (self.plan.radix * i - shift))))
+        return code.total(parts)
 
     def _raise_if_negative(self, limbs: Limbs, result: Span) -> Limbs:
-        negative = self.code.mask(f"{limbs[-1].text} >> {self.code.word_bits - 1}")
-        return self._normalise(self._add_modulus_if(limbs, negative), result)
+        """Add p to normalised limbs if their value is negative, which their last limb then is."""
+        is_negative = self.code.sign_mask(limbs[-1])
+        return self._normalise(self._add_modulus_if(limbs, is_negative), result)
 
 
 class Fold(Arithmetic):
-    """Incomplete reduction: a limb may be an eighth beyond its `radix` bits, on either side."""
+    """Incomplete reduction: a limb may be an eighth beyond its `radix` bits, on either side.
 
-    def __init__(self, plan: Plan, code: Statements) -> None:
+    R is congruent to the plan's overflow C, so column n + i comes back in at column i, times C.
+    """
+
+    def __init__(self, plan: Plan, code: Builder) -> None:
         super().__init__(plan, code)
-        slack = 1 << (plan.radix - 3)
-        limb = Span(-slack, (1 << plan.radix) + slack)
-        weight = sum(1 << (plan.radix * i) for i in range(plan.limbs))
+        self._slack = 1 << (plan.radix - _SLACK_BITS)
+        limb = Span(-self._slack, (1 << plan.radix) + self._slack)
+        weights = sum(1 << (plan.radix * i) for i in range(plan.limbs))
         self.limb_spans = [limb] * plan.limbs
-        self.span = Span(limb.least * weight, limb.most * weight)
-        single = code.fits(0, plan.overflow, words=1)
-        self.overflow = [plan.overflow] if single else plan.split(plan.overflow)
+        self.span = Span(limb.least * weights, limb.most * weights)
+        is_one_word = code.fits(0, plan.overflow, words=1)
+        self._overflow = [plan.overflow] if is_one_word else plan.split(plan.overflow)
 
     def evaluate(self, total: Sum, operands: Sequence[Limbs]) -> Limbs:
-        columns = self._products(total, operands)
-        for term in total.linear:
-            columns.add_scaled(operands[term.factors[0]], term.coefficient)
-        limbs = self._settle(columns)
+        limbs = self._settle(self._unreduced(total, operands))
         for _ in range(total.halvings):
             limbs = self._settle(self._halve(limbs))
         return limbs
+
+    def _unreduced(self, total: Sum, operands: Sequence[Limbs]) -> Columns:
+        """Add up all terms of a sum, before its halvings."""
+        columns = self._products(total, operands)
+        for term in total.linear:
+            columns.add_scaled(operands[term.factors[0]], term.coefficient)
+        return columns
 
     def _fold_high(self, columns: Columns) -> None:
         n = self.plan.limbs
         high = columns.carried(n, n)
         del columns.terms[n:]
         for i, limb in enumerate(high):
-            columns.add_digits(limb, self.overflow, i)
+            columns.add_digits(limb, self._overflow, i)
 
     def _is_settled(self, columns: Columns, i: int) -> bool:
         least, most = columns.range(i)
@@ -161,16 +201,16 @@ class Fold(Arithmetic):
     def _settle(self, columns: Columns) -> Limbs:
         """Fold and carry until the ranges show that every limb is within its span."""
         n = self.plan.limbs
-        slack = self.limb_spans[0].most - (1 << self.plan.radix)
         for _ in range(_MAX_PASSES):
             self._fold_high(columns)
             # One column left over waits for the carries, and is folded with them.
             if len(columns.terms) > n + 1:
                 continue
-            # Where every carry fits the slack, none waits for the one below it.
+            # Where every carry is within half of the slack, a limb can take one after giving its
+            # own. They then go from the top down, and none waits for the one below it.
             largest = max(abs(end) for i in range(n) for end in columns.range(i))
-            is_light = largest >> self.plan.radix < slack // 2
-            for i in reversed(range(n)) if is_light else range(n):
+            has_small_carries = (largest >> self.plan.radix) < self._slack // 2
+            for i in reversed(range(n)) if has_small_carries else range(n):
                 if not self._is_settled(columns, i):
                     columns.carry(i)
             if len(columns.terms) <= n and all(self._is_settled(columns, i) for i in range(n)):
@@ -179,40 +219,51 @@ class Fold(Arithmetic):
 
 
 class Montgomery(Arithmetic):
-    """Limbs are normalised, and the value lies in [-p, 2p)."""
+    """Montgomery's reduction: limbs are normalised, and the value lies in [-p, 2p)."""
 
-    def __init__(self, plan: Plan, code: Statements) -> None:
+    def __init__(self, plan: Plan, code: Builder) -> None:
         super().__init__(plan, code)
         self.span = Span(-self.p, 2 * self.p - 1)
         top = Span(*(plan.split(end)[-1] for end in self.span))
         self.limb_spans = [Span(0, (1 << plan.radix) - 1)] * (plan.limbs - 1) + [top]
 
     def evaluate(self, total: Sum, operands: Sequence[Limbs]) -> Limbs:
-        columns, least, most = self._columns(), 0, 0
+        columns = self._columns()
+        span = Span(0, 0)
         if total.products:
             columns = self._reduce(self._products(total, operands))
+            # Each product is below 4 p^2 in size. The reduction divides their sum by R, and adds
+            # from 0 to p.
             weight = sum(abs(term.coefficient) for term in total.products)
-            reach = (weight * 4 * self.p**2 >> (self.plan.radix * self.plan.limbs)) + 1
-            least, most = -reach, self.p + reach
+            reach = ((weight * 4 * self.p**2) >> self.plan.shape.bits) + 1
+            span = Span(-reach, self.p + reach)
         for term in total.linear:
             columns.add_scaled(operands[term.factors[0]], term.coefficient)
             low, high = sorted(term.coefficient * end for end in self.span)
-            least, most = least + low, most + high
-        limbs = self._normalise(columns, Span(least, most))
+            span = Span(span.least + low, span.most + high)
+        limbs = self._normalise(columns, span)
         for _ in range(total.halvings):
-            least, most = least >> 1, (most + self.p) >> 1
-            limbs = self._normalise(self._halve(limbs), Span(least, most))
-        return self._shrink(limbs, Span(least, most))
+            span = Span(span.least >> 1, (span.most + self.p) >> 1)
+            limbs = self._normalise(self._halve(limbs), span)
+        return self._shrink(limbs, span)
 
     def _reduce(self, columns: Columns) -> Columns:
-        """Divide by 2^(radix*limbs), adding less than that many times p."""
-        code, radix = self.code, self.plan.radix
-        mask = (1 << radix) - 1
-        inverse = -pow(self.p, -1, 1 << radix) & mask
+        """Divide by R, after adding the multiple of p below R p that makes this exact."""
+        radix = self.plan.radix
+        inverse = -pow(self.p, -1, 1 << radix) % (1 << radix)
         for i in range(self.plan.limbs):
-            low = columns.gather(i)
-            multiple = code.let(f"(ulimb){low.text} * {inverse:#x}u & {mask:#x}", 0, mask)
+            multiple = self.code.low_product(columns.gather(i), inverse, radix)
             columns.add_digits(multiple, self.digits, i)
             columns.carry(i)
         del columns.terms[: self.plan.limbs]
         return columns
+
+
+def scalar_arithmetic(plan: Plan) -> Arithmetic:
+    """Begin a function on one element at a time."""
+    code = Builder(plan.word_bits, plan.checking)
+    if plan.reduction == "fold":
+        return Fold(plan, code)
+    if plan.reduction == "montgomery":
+        return Montgomery(plan, code)
+    raise ValueError(f"unsaturated limbs have no reduction named {plan.reduction}")

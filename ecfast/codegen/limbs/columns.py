@@ -1,98 +1,116 @@
-"""Numbers as columns of unsummed terms: column i has weight 2^(radix*i)."""
+"""Numbers as columns of unsummed terms: column i has weight 2^(radix * i)."""
 
 from collections.abc import Iterable, Sequence
 
-from ecfast.codegen.limbs.bounded import Bounded, Statements, literal
-from ecfast.codegen.plan import Plan
+from ecfast.codegen.contract import Plan
+from ecfast.codegen.limbs.builder import Builder, literal
+from ecfast.codegen.limbs.nodes import Expression
 
-Limbs = Sequence[Bounded]
+Limbs = Sequence[Expression]
+
+# The orders in which `Columns.add_product` can multiply the limbs of a prime field, fastest first.
+SCANNINGS = ("product-scanning", "operand-scanning")
 
 
 class Columns:
-    def __init__(self, plan: Plan, code: Statements, limbs: Limbs = ()) -> None:
-        self.plan, self.code = plan, code
-        self.terms: list[list[Bounded]] = []
+    def __init__(self, plan: Plan, code: Builder, limbs: Limbs = ()) -> None:
+        self.plan = plan
+        self.code = code
+        self.terms: list[list[Expression]] = []
         self.add_scaled(limbs, 1)
 
-    def add(self, column: int, term: Bounded) -> None:
-        if not term.is_zero:
-            self.terms += [[] for _ in range(column + 1 - len(self.terms))]
-            self.terms[column].append(term)
+    def add(self, column: int, term: Expression) -> None:
+        if term.is_zero:
+            return
+        while len(self.terms) <= column:
+            self.terms.append([])
+        self.terms[column].append(term)
 
-    def add_scaled(self, limbs: Iterable[Bounded], factor: Bounded | int, start: int = 0) -> None:
-        scale = literal(factor) if isinstance(factor, int) else factor
-        for column, limb in enumerate(limbs, start):
+    def add_scaled(self, limbs: Iterable[Expression], factor: int) -> None:
+        """Add a constant multiple of a number."""
+        scale = literal(factor)
+        for column, limb in enumerate(limbs):
             self.add(column, self.code.times(limb, scale))
 
-    def add_digits(self, factor: Bounded, digits: Sequence[int], start: int = 0) -> None:
+    def add_digits(self, factor: Expression, digits: Sequence[int], start: int = 0) -> None:
+        """Add one value times a constant, whose lowest limb goes to the column `start`."""
         for column, digit in enumerate(digits, start):
             self.add(column, self.code.times(factor, literal(digit)))
 
     def add_product(self, first: Limbs, second: Limbs, coefficient: int) -> None:
         """Add coefficient * first * second."""
         code = self.code
-        widest = 2 * coefficient * max(max(-limb.least, limb.most) for limb in first)
+        # Product scanning puts the coefficient, and a square's 2, on the limbs of one factor. If
+        # such a multiple outgrows a word, the product is carried first and multiplied after.
+        largest_multiple = 2 * abs(coefficient) * max(limb.magnitude for limb in first)
         by_rows = self.plan.multiplication == "operand-scanning"
-        if by_rows or not code.fits(-abs(widest), 0, words=1):
+        if by_rows or not code.fits(0, largest_multiple, words=1):
             product = Columns(self.plan, code)
             if by_rows:
-                product._scan_operands(first, second)
+                product.add_rows(first, second)
             else:
                 product.add_product(first, second, 1)
             self.add_scaled(product.carried(0, 2 * len(first)), coefficient)
             return
+        is_square = first is second
         multiples = {
             times: [code.total([code.times(limb, literal(times * coefficient))]) for limb in first]
-            for times in ((1, 2) if first is second else (1,))
+            for times in ((1, 2) if is_square else (1,))
         }
-        for i, j, times in limb_pairs(len(first), square=first is second):
+        for i, j, times in limb_pairs(len(first), square=is_square):
             self.add(i + j, code.times(multiples[times][i], second[j]))
 
-    def _scan_operands(self, first: Limbs, second: Limbs) -> None:
-        """Row by row, carrying after every word product."""
+    def add_rows(self, first: Limbs, second: Limbs) -> None:
+        """Add first * second by operand scanning, with a carry after every product of limbs."""
         for i, j, times in limb_pairs(len(first), square=first is second):
             factor = self.code.total([first[i]] * times)
             self.add(i + j, self.code.times(factor, second[j]))
             self.carry(i + j)
 
-    def gather(self, column: int) -> Bounded:
+    def gather(self, column: int) -> Expression:
         """Sum a column into one term, carrying early where a double word would overflow."""
-        terms: list[Bounded] = []
-        for term in self.terms[column] if column < len(self.terms) else ():
-            if not self.code.can_add([*terms, term], words=2):
-                terms = [self._split(column, self.code.total(terms))]
-            terms.append(term)
-        return self._replace(column, self.code.total(terms))
+        terms = self._column(column)
+        if not self.code.can_add(terms, words=2):
+            terms = []
+            for term in self._column(column):
+                if not self.code.can_add([*terms, term], words=2):
+                    terms = [self._split(column, self.code.total(terms))]
+                terms.append(term)
+        return self._set(column, self.code.total(terms))
 
-    def carry(self, column: int) -> Bounded:
+    def carry(self, column: int) -> Expression:
         """Leave one limb of `radix` bits in a column, and move the rest up."""
-        return self._replace(column, self._split(column, self.gather(column)))
+        return self._set(column, self._split(column, self.gather(column)))
 
     def range(self, column: int) -> tuple[int, int]:
-        terms = self.terms[column] if column < len(self.terms) else ()
+        terms = self._column(column)
         return sum(term.least for term in terms), sum(term.most for term in terms)
 
-    def carried(self, start: int, stop: int) -> list[Bounded]:
-        """The columns from `start` on as single words: all that there are, and up to `stop`."""
-        limbs: list[Bounded] = []
+    def carried(self, start: int, stop: int) -> list[Expression]:
+        """Give the columns from `start` on as single words: all there are, and up to `stop`."""
+        limbs: list[Expression] = []
         while (column := start + len(limbs)) < max(stop, len(self.terms)):
             limb = self.gather(column)
             is_last = column + 1 >= max(stop, len(self.terms))
             limbs.append(limb if is_last and not limb.wide else self.carry(column))
         return limbs
 
-    def _split(self, column: int, value: Bounded) -> Bounded:
+    def _column(self, column: int) -> list[Expression]:
+        return self.terms[column] if column < len(self.terms) else []
+
+    def _split(self, column: int, value: Expression) -> Expression:
+        """Move a value's high part to the next column, and give its low part."""
         self.add(column + 1, self.code.shifted(value, self.plan.radix))
         return self.code.low_bits(value, self.plan.radix)
 
-    def _replace(self, column: int, value: Bounded) -> Bounded:
+    def _set(self, column: int, value: Expression) -> Expression:
         if column < len(self.terms):
             self.terms[column] = [value]
         return value
 
 
 def limb_pairs(count: int, *, square: bool) -> list[tuple[int, int, int]]:
-    """The limb products (i, j, multiplicity). A square takes each pair once."""
+    """List the limb products (i, j, multiplicity). A square takes each pair once."""
     return [
         (i, j, 2 if square and i != j else 1)
         for i in range(count)
@@ -101,7 +119,7 @@ def limb_pairs(count: int, *, square: bool) -> list[tuple[int, int, int]]:
 
 
 def signed_digits(plan: Plan, number: int) -> list[int]:
-    """Limbs of least size, which are mostly 0 for a prime of special form."""
+    """Cut a number into limbs of least size, which are mostly 0 for a prime of special form."""
     half = 1 << (plan.radix - 1)
     offset = sum(half << (plan.radix * i) for i in range(plan.limbs - 1))
     *low, top = plan.split(number + offset)

@@ -1,93 +1,72 @@
-"""Expressions on AVX2 vectors of four 64-bit lanes, which carry their ranges.
+"""Makes nodes on vectors of 64-bit lanes.
 
-The ranges are those of 32-bit limbs, so that a product is one vpmuldq.
+A word is 32 bits and a lane is a double word, so a product of two words is one instruction.
 """
 
 from collections.abc import Sequence
 
-from ecfast.codegen.limbs.bounded import Bounded, Statements
+from ecfast.codegen.limbs import nodes
+from ecfast.codegen.limbs.builder import Builder, addition
+from ecfast.codegen.limbs.nodes import Constant, Expression, Variable
 
-PRELUDE = """typedef long long lanes __attribute__((vector_size(32), aligned(8), may_alias));
-typedef unsigned long long ulanes __attribute__((vector_size(32), aligned(8)));
-typedef int halves __attribute__((vector_size(32)));
-typedef double doubles __attribute__((vector_size(32)));
-#define BLEND(a, b, mask) \\
-    ((lanes)__builtin_ia32_blendvpd256((doubles)(a), (doubles)(b), (doubles)(mask)))
-#define ALL(value) ((lanes){0} + (value))
-#define PRODUCT(a, b) ((lanes)__builtin_ia32_pmuldq256((halves)ALL(a), (halves)ALL(b)))
-#define PRODUCT_FROM(a, b) __extension__({ lanes product; \\
-    __asm__("vpmuldq %2, %1, %0" : "=x"(product) : "x"(ALL(a)), "m"(b)); product; })
-"""
+FACTOR_BITS = 32
 
 
-def number(value: int) -> Bounded:
-    return Bounded(f"({value:#x}ll)", value, value, abs(value) >= 1 << 31)
+class VectorBuilder(Builder):
+    """Collects the statements of one function. It folds constants, which would cost a vector."""
 
-
-class VectorStatements(Statements):
-    def __init__(self, word_bits: int, checking: bool) -> None:
-        super().__init__(word_bits, checking)
+    def __init__(self, checking: bool) -> None:
+        super().__init__(FACTOR_BITS, checking)
         # Where the limbs of the inputs lie. A second factor is read from there each time, since
-        # the registers cannot hold both.
-        self._addresses: dict[str, str] = {}
+        # the registers cannot hold both factors of a product of elements.
+        self._loads: dict[Expression, nodes.Load] = {}
 
-    def _type(self, wide: bool) -> str:
-        return "lanes"
+    def constant(self, number: int) -> Constant:
+        return Constant(number, number, not self.fits(number, number, words=1))
 
-    def _assertion(self, text: str, least: int, most: int) -> str:
-        return f"for (int i = 0; i < 4; i++) {{ ECFAST_WITHIN({text}[i], {least}, {most}); }}"
-
-    def let(self, text: str, least: int, most: int) -> Bounded:
-        value = number(least) if least == most else super().let(f"ALL({text})", least, most)
-        if text.startswith("((const lanes *)"):
-            self._addresses[value.text] = text
+    def load(self, block: int, index: int, least: int, most: int) -> Expression:
+        source = nodes.Load(least, most, False, block, index)
+        value = self.let(source)
+        self._loads[value] = source
         return value
 
-    def times(self, first: Bounded, second: Bounded) -> Bounded:
-        product = super().times(first, second)
-        if product.least == product.most:
-            return number(product.least)
-        if product is first:
-            return first
-        if first.least == first.most:
+    def times(self, first: Expression, second: Expression) -> Expression:
+        if second.least == second.most == 1:
+            return self.constant(first.least) if first.is_constant else first
+        least, most, wide = self._product_range(first, second)
+        if least == most:
+            return self.constant(least)
+        if first.is_constant:
             first, second = second, first
-        if second.least == second.most:
-            second = number(second.most)
-        is_shift = second.least == second.most and abs(second.most).bit_count() == 1
-        text = f"PRODUCT({first.text}, {second.text})"
-        if second.text in self._addresses:
-            text = f"PRODUCT_FROM({first.text}, {self._addresses[second.text]})"
+        is_shift = False
+        if second.is_constant:
+            second = self.constant(second.least)
+            is_shift = second.magnitude.bit_count() == 1
         if is_shift or first.wide or second.wide:
-            text = f"{first.text} * {second.text}"
-        return Bounded(text, product.least, product.most, product.wide)
+            return nodes.Product(least, most, wide, first, second)
+        return nodes.WordProduct(least, most, wide, first, self._loads.get(second, second))
 
-    def total(self, terms: Sequence[Bounded]) -> Bounded:
-        terms = [term for term in terms if not term.is_zero]
-        if len(terms) == 1 and terms[0].text.isidentifier():
-            return terms[0]
-        if not self.can_add(terms, words=2):
-            raise OverflowError("a column does not fit a lane")
-        least, most = sum(term.least for term in terms), sum(term.most for term in terms)
-        constant = sum(term.most for term in terms if term.least == term.most)
-        parts = [term.text for term in terms if term.least != term.most]
-        return self.let(" + ".join(parts + [number(constant).text] * bool(constant)), least, most)
+    def _addition(self, terms: Sequence[Expression]) -> nodes.Addition:
+        """Add all terms in whole lanes, with the constants as one at the end."""
+        parts = [term for term in terms if not term.is_constant]
+        if constant := sum(term.least for term in terms if term.is_constant):
+            parts.append(self.constant(constant))
+        return addition(parts, wide=True)
 
-    def low_bits(self, value: Bounded, count: int) -> Bounded:
-        mask = (1 << count) - 1
-        if value.least == value.most:
-            return number(value.least & mask)
-        if value.least >= 0 and value.most <= mask:
-            return value
-        return self.let(f"{value.text} & {mask:#x}", 0, mask)
+    def low_bits(self, value: Expression, count: int) -> Expression:
+        if value.is_constant:
+            return self.constant(value.least % (1 << count))
+        return super().low_bits(value, count)
 
-    def shifted(self, value: Bounded, count: int) -> Bounded:
-        least, text = value.least >> count, f"(lanes)((ulanes){value.text} >> {count})"
-        if least < 0:
-            raised = f"((ulanes){value.text} + {-least << count:#x}ull)"
-            text = f"(lanes)({raised} >> {count}) - {-least:#x}ll"
-        return self.let(text, least, value.most >> count)
+    def blend(self, mask: Variable, if_set: Expression, if_clear: Expression) -> Expression:
+        """Select with the vector unit's own instruction."""
+        least = min(if_set.least, if_clear.least)
+        most = max(if_set.most, if_clear.most)
+        return self.let(nodes.Blend(least, most, False, mask, if_set, if_clear))
 
-    def mask(self, text: str) -> str:
-        name = f"t{len(self.lines)}"
-        self.lines.append(f"lanes {name} = ALL({text}); ECFAST_VECTOR_BARRIER({name});")
-        return name
+    def shuffle(self, sources: Sequence[tuple[Expression, int]]) -> Expression:
+        """Make a vector from a vector and a lane for each of its own lanes."""
+        least = min(vector.least for vector, _ in sources)
+        most = max(vector.most for vector, _ in sources)
+        wide = any(vector.wide for vector, _ in sources)
+        return self.let(nodes.Shuffle(least, most, wide, sources))

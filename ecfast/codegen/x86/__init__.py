@@ -1,1 +1,1 @@
-"""Saturated 64-bit limbs, in x86-64 assembly with mulx, adcx and adox."""
+"""What the x86-64 targets share: instructions, register allocation, and C for AVX2."""

@@ -4,14 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-WORD = (1 << 64) - 1
-
-
-@dataclass(eq=False)
-class Word:
-    """A virtual register. An input stays at its address until an instruction needs it loaded."""
-
-    address: "tuple[Word, int] | None" = None
+from ecfast.codegen.saturated.machine import Machine, Number, Source, Word
 
 
 class Use(Enum):
@@ -21,8 +14,6 @@ class Use(Enum):
     REGISTER = auto()  # read, from a register only
 
 
-# A constant is an int. No operation on constants touches the flags before its instruction.
-Source = Word | int
 Operand = tuple[Use, Word] | str
 
 
@@ -35,24 +26,145 @@ class Line:
 
 
 COPY = "movq {}, {}"
+_WITHOUT_IMMEDIATES = ("adcx", "adox", "cmovc")
 
 
-class Builder:
-    """Only `copy`, `mulx` and `set_multiplier` leave the flags as they are."""
+class Builder(Machine):
+    """Serves `Machine` with mulx, adcx and adox.
+
+    Moves and mulx leave the flags as they are, so a constant may be loaded inside a carry chain.
+    """
+
+    word_bits = 64
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self._constants: dict[int, Word] = {}
 
+    def copy(self, source: Source) -> Word:
+        target = Word()
+        self._move(source, (Use.WRITE, target))
+        return target
+
+    def store(self, source: Word, pointer: Word, offset: int) -> None:
+        self._emit(f"movq {{}}, {offset}({{}})", (Use.REGISTER, source), (Use.REGISTER, pointer))
+
+    def add(self, target: Sequence[Word], source: Number) -> None:
+        self._chain("add", "adc", target, source)
+
+    def subtract(self, target: Sequence[Word], source: Number) -> None:
+        self._chain("sub", "sbb", target, source)
+
+    def halve(self, target: Sequence[Word]) -> None:
+        self._apply("sar", target[-1], 1)
+        for word in reversed(target[:-1]):
+            self._apply("rcr", word, 1)
+
+    def set_carry(self, flag: Source) -> None:
+        self._apply("shr", self.copy(flag), 1)
+
+    def add_carry(self, target: Word) -> Word:
+        return self._apply("adc", target, 0)
+
+    def carry_mask(self) -> Word:
+        target = Word()
+        self._emit("sbbq {0}, {0}", (Use.WRITE, target))
+        return target
+
+    def take_if_carry(self, target: Word, source: Source) -> Word:
+        return self._apply("cmovc", target, source)
+
+    def bit_and(self, target: Word, source: Source) -> Word:
+        return self._apply("and", target, source)
+
+    def bit_or(self, target: Word, source: Source) -> Word:
+        return self._apply("or", target, source)
+
+    def negate(self, target: Word) -> Word:
+        self._emit("negq {}", (Use.UPDATE, target))
+        return target
+
+    def shift_right(self, target: Word, count: int) -> Word:
+        return self._apply("shr", target, count)
+
+    def sign_mask(self, target: Word) -> Word:
+        return self._apply("sar", target, 63)
+
+    def multiply_low(self, target: Word, source: Source) -> Word:
+        return self._apply("imul", target, source)
+
+    def word_products(self, multiplier: Source, number: Number) -> list[tuple[Word, Word]]:
+        self._set_multiplier(multiplier)
+        return [self._mulx(word) for word in number]
+
+    def scaled(self, multiplier: Source, number: Number) -> list[Word]:
+        """Multiply by a word, on one carry chain: each low word joins the high word before it."""
+        self._set_multiplier(multiplier)
+        result = list(self._mulx(number[0]))
+        for position, word in enumerate(number[1:]):
+            low, high = (multiplier, self.copy(0)) if word == 1 else self._mulx(word)
+            self._apply("adc" if position else "add", result[-1], low)
+            result.append(high)
+        if len(number) > 1:
+            self.add_carry(result[-1])
+        return result
+
+    def add_scaled(self, target: list[Word], multiplier: Source, number: Number) -> list[Word]:
+        """Add a row, with low words on the carry flag and high words on the overflow flag."""
+        if all(word == 0 for word in number):
+            return [*target, self.copy(0)]
+        if len(number) == 2 and number[0] != 0:
+            # Two plain chains take five instructions here, and the two flags would take six.
+            (first, middle), (second, top) = self.word_products(multiplier, number)
+            self.add([*target, top], [first, second])
+            self.add([target[1], top], [middle])
+            return [*target, top]
+        self._set_multiplier(multiplier)
+        self._clear_flags()
+        start = next(position for position, word in enumerate(number) if word != 0)
+        low: Source
+        high: Source = 0
+        for position in range(start, len(number)):
+            if position > start:
+                self._apply("adox", target[position], high)
+            low, high = self._mulx(number[position]) if number[position] != 0 else (0, 0)
+            self._apply("adcx", target[position], low)
+        return [*target, self._add_both_flags(self.copy(high))]
+
+    def finish_square(self, cross: list[Word], number: Number) -> list[Word]:
+        """Double `cross` on the carry flag, while adding it to the squares on the overflow flag."""
+        result: list[Word] = []
+        self._clear_flags()
+        for word in number:
+            self._set_multiplier(word)
+            for part in self._mulx(word):
+                position = len(result)
+                if position > len(cross):
+                    self._add_both_flags(part)
+                elif position > 0:
+                    twice = cross[position - 1]
+                    self._apply("adox", part, self._apply("adcx", twice, twice))
+                result.append(part)
+        return result
+
+    def require_carry(self, *, is_set: bool) -> None:
+        self._trap_unless("c" if is_set else "nc")
+
+    def require_carry_matches(self, mask: Word) -> None:
+        # The mask is -1 or 0, so its sum with the carry is 0 just when the two agree.
+        self.add_carry(self.copy(mask))
+        self._trap_unless("z")
+
     def _emit(self, text: str, *operands: Operand) -> None:
         self.lines.append(Line(text, operands))
 
-    def _read(self, source: Source, *, immediate: bool = True) -> Operand:
+    def _read(self, source: Source, *, immediate: bool) -> Operand:
+        """Give an operand. A constant that is no signed 32-bit immediate is loaded once."""
         if isinstance(source, Word):
             return Use.READ, source
-        source &= WORD
-        signed = source - (source >> 63 << 64)
-        if immediate and -(1 << 31) <= signed < 1 << 31:
+        source %= 1 << 64
+        signed = source - (1 << 64) if source >> 63 else source
+        if immediate and _is_immediate(signed):
             return f"${signed}"
         if source not in self._constants:
             self._constants[source] = self.copy(source)
@@ -62,73 +174,40 @@ class Builder:
         if isinstance(source, Word):
             self._emit(COPY, (Use.READ, source), target)
         else:
-            self._emit(
-                f"{'movq' if source >> 31 in (0, -1) else 'movabsq'} ${source}, {{}}", target
-            )
+            mnemonic = "movq" if _is_immediate(source) else "movabsq"
+            self._emit(f"{mnemonic} ${source}, {{}}", target)
 
-    def copy(self, source: Source) -> Word:
-        """A word that may be updated. It costs nothing if the source is not used again."""
-        target = Word()
-        self._move(source, (Use.WRITE, target))
-        return target
-
-    def copies(self, sources: Sequence[Source]) -> list[Word]:
-        return [self.copy(source) for source in sources]
-
-    def apply(self, mnemonic: str, target: Word, source: Source) -> Word:
-        """target = target <mnemonic> source."""
-        immediate = not mnemonic.startswith(("adcx", "adox", "cmov"))
-        operand = self._read(source, immediate=immediate)
+    def _apply(self, mnemonic: str, target: Word, source: Source) -> Word:
+        """Emit target = target <mnemonic> source."""
+        operand = self._read(source, immediate=mnemonic not in _WITHOUT_IMMEDIATES)
         self._emit(f"{mnemonic}q {{}}, {{}}", operand, (Use.UPDATE, target))
         return target
 
-    def derive(self, mnemonic: str, first: Source, second: Source) -> Word:
-        """A new word: first <mnemonic> second."""
-        return self.apply(mnemonic, self.copy(first), second)
+    def _chain(self, first: str, rest: str, target: Sequence[Word], source: Number) -> None:
+        padded = [*source, *[0] * (len(target) - len(source))]
+        for position, (word, other) in enumerate(zip(target, padded, strict=True)):
+            self._apply(rest if position else first, word, other)
 
-    def negated(self, source: Word) -> Word:
-        target = self.copy(source)
-        self._emit("negq {}", (Use.UPDATE, target))
-        return target
+    def _add_both_flags(self, target: Word) -> Word:
+        return self.add_carry(self._apply("adox", target, 0))
 
-    def carry_mask(self) -> Word:
-        """All ones if the carry flag is set, and otherwise 0."""
-        target = Word()
-        self._emit("sbbq {0}, {0}", (Use.WRITE, target))
-        return target
-
-    def clear_flags(self) -> None:
-        """Also cuts the dependence of the next carry chains on the last."""
+    def _clear_flags(self) -> None:
+        """Clear both flags, which also cuts the dependence of the next chains on the last."""
         self._emit("xorq {0}, {0}", (Use.WRITE, Word()))
 
-    def set_multiplier(self, source: Source) -> None:
+    def _set_multiplier(self, source: Source) -> None:
         self._move(source, "%rdx")
 
-    def mulx(self, source: Source) -> tuple[Word, Word]:
-        """The low and high words of the multiplier times the source."""
+    def _mulx(self, source: Source) -> tuple[Word, Word]:
+        """Give the low and high words of the multiplier times the source."""
         low, high = Word(), Word()
         operand = self._read(source, immediate=False)
         self._emit("mulxq {}, {}, {}", operand, (Use.WRITE, low), (Use.WRITE, high))
         return low, high
 
-    def require(self, condition: str) -> None:
-        """For a checking build: stop unless the flags meet a condition such as "nc"."""
+    def _trap_unless(self, condition: str) -> None:
         self._emit(f"j{condition} 1f; ud2; 1:")
 
-    def store(self, source: Word, pointer: Word, offset: int) -> None:
-        self._emit(f"movq {{}}, {offset}({{}})", (Use.REGISTER, source), (Use.REGISTER, pointer))
 
-    def add(self, target: Sequence[Word], source: Sequence[Source]) -> None:
-        """target += source, leaving the carry in the flag."""
-        self._chain("add", "adc", target, source)
-
-    def subtract(self, target: Sequence[Word], source: Sequence[Source]) -> None:
-        """target -= source, leaving the borrow in the flag."""
-        self._chain("sub", "sbb", target, source)
-
-    def _chain(
-        self, first: str, rest: str, target: Sequence[Word], source: Sequence[Source]
-    ) -> None:
-        padded = [*source, *[0] * (len(target) - len(source))]
-        for position, (word, other) in enumerate(zip(target, padded, strict=True)):
-            self.apply(rest if position else first, word, other)
+def _is_immediate(number: int) -> bool:
+    return -(1 << 31) <= number < (1 << 31)

@@ -7,7 +7,8 @@ emitter serve any number of limbs; a compiler cannot spill inside an asm stateme
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from ecfast.codegen.x86.builder import COPY, Line, Use, Word
+from ecfast.codegen.saturated.machine import Word
+from ecfast.codegen.x86.builder import COPY, Line, Use
 
 # rdx is mulx's multiplier. Those that a callee must save come last.
 _REGISTERS = (

@@ -1,0 +1,44 @@
+"""C for 32-bit processors: signed limbs of 29 bits, with products in 64 bits."""
+
+from collections.abc import Mapping
+
+from ecfast.codegen.algorithms import generated
+from ecfast.codegen.contract import Algorithms, CompiledTarget, Emitter, Plan, Shape, prime_of
+from ecfast.codegen.limbs import layout
+from ecfast.codegen.limbs.c_emitters import LimbEmitter
+from ecfast.codegen.limbs.columns import SCANNINGS
+from ecfast.codegen.lookups import SCALAR_COMPARISON, single_lookup
+from ecfast.codegen.requirements import GNU_C
+from ecfast.model.field import FiniteField
+
+# NEON has vectors of this size. Elsewhere the compiler takes them apart.
+_VECTOR_BYTES = 16
+
+
+class Radix29(CompiledTarget):
+    def takes(self, field: FiniteField) -> bool:
+        return field.degree == 1
+
+    def algorithms(self, field: FiniteField, asked: Mapping[str, int | str]) -> Algorithms:
+        can_fold = layout.can_fold(prime_of(field), self.shape(field, "fold"))
+        return generated(field, SCANNINGS, self.word_bits, can_fold=can_fold)
+
+    def shape(self, field: FiniteField, reduction: str) -> Shape:
+        """Give limbs of 29 bits, even where narrower ones would do: the name promises them."""
+        radix = layout.WIDEST_RADIX[self.word_bits]
+        return Shape(radix, layout.even_shape(field, reduction, radix).limbs)
+
+    def requirements(self, plan: Plan) -> tuple[str, ...]:
+        return (GNU_C,)
+
+    def emitter(self, plan: Plan) -> Emitter:
+        return LimbEmitter(plan)
+
+    def lookup(self, name: str, entry_bytes: int) -> str:
+        return single_lookup(name, entry_bytes, _VECTOR_BYTES, SCALAR_COMPARISON)
+
+
+# It is meant for export. On a 64-bit machine it does about four times the products of `portable`.
+TARGET = Radix29(
+    name="radix29", backend="radix29", word_bits=32, is_default=False, fields="prime fields"
+)
