@@ -37,11 +37,11 @@ _PORTABLE = """static __attribute__((noinline)) pair word_product(uint64_t a, ui
 static inline pair word_square(uint64_t a)
 {
     pair bits = {a & 0xffffffff, a >> 32};
-    bits = (bits | bits << 16) & 0x0000ffff0000ffff;
-    bits = (bits | bits << 8) & 0x00ff00ff00ff00ff;
-    bits = (bits | bits << 4) & 0x0f0f0f0f0f0f0f0f;
-    bits = (bits | bits << 2) & 0x3333333333333333;
-    return (bits | bits << 1) & 0x5555555555555555;
+    bits = (bits | (bits << 16)) & 0x0000ffff0000ffff;
+    bits = (bits | (bits << 8)) & 0x00ff00ff00ff00ff;
+    bits = (bits | (bits << 4)) & 0x0f0f0f0f0f0f0f0f;
+    bits = (bits | (bits << 2)) & 0x3333333333333333;
+    return (bits | (bits << 1)) & 0x5555555555555555;
 }
 """
 
@@ -131,8 +131,8 @@ class _Code:
     def _shift(self, terms: Terms, pair: str, shifts: Sequence[int], at: int) -> None:
         """Shift both words at once. What leaves a word's top lands one word higher."""
         for place, parts in (
-            (at, [f"{pair} << {shift}" for shift in shifts]),
-            (at + 1, [f"{pair} >> {64 - shift}" for shift in shifts if shift]),
+            (at, [f"({pair} << {shift})" for shift in shifts]),
+            (at + 1, [f"({pair} >> {64 - shift})" for shift in shifts if shift]),
         ):
             if parts:
                 terms[place].append(self.xor(parts))
@@ -273,7 +273,7 @@ class BinaryEmitter(Emitter):
         for at, word in enumerate(words):
             shifted = f"{word} >> {code.spare_bits}"
             if code.spare_bits and at + 1 < len(words):
-                shifted = f"{shifted} | {words[at + 1]} << {64 - code.spare_bits}"
+                shifted = f"({shifted}) | ({words[at + 1]} << {64 - code.spare_bits})"
             code.lines.append(f"b0[{at}] = {shifted};")
         unpack = [
             f"b0[{i}] = {f'b1[{i}]' if i < code.size else 0};" for i in range(self.plan.limbs)

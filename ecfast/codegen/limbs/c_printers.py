@@ -46,16 +46,16 @@ def _wide_constant(number: int) -> str:
     sign = "-" if number < 0 else ""
     high, low = divmod(abs(number), 1 << 63)
     if high:
-        return f"{sign}((wide){high:#x} << 63 | {low:#x})"
+        return f"{sign}(((wide){high:#x} << 63) | {low:#x})"
     return f"{sign}(wide){low:#x}"
 
 
 def _shifted_left(text: str, offset: int) -> str:
-    return f"{text} << {offset}" if offset >= 0 else f"{text} >> {-offset}"
+    return f"({text} << {offset})" if offset >= 0 else f"({text} >> {-offset})"
 
 
 def _shifted_right(text: str, offset: int) -> str:
-    return f"{text} >> {offset}" if offset >= 0 else f"{text} << {-offset}"
+    return f"({text} >> {offset})" if offset >= 0 else f"({text} << {-offset})"
 
 
 def _scalar_limb(block: int, index: int) -> str:
@@ -151,7 +151,7 @@ class ScalarPrinter(_CPrinter):
             case nodes.Widening():
                 return f"(wide)({show(node.value)})"
             case nodes.LowProduct():
-                return f"(ulimb){show(node.value)} * {node.factor:#x}u & {node.most:#x}"
+                return f"((ulimb){show(node.value)} * {node.factor:#x}u) & {node.most:#x}"
             case nodes.AllZero():
                 # The union is not negative, so one less than it is negative just when it is 0.
                 union = " | ".join(map(show, node.limbs))

@@ -9,15 +9,15 @@ __extension__ typedef unsigned __int128 carryless_wide;
 static inline __attribute__((unused)) carryless_wide carryless_product(uint64_t a, uint64_t b)
 {
     const uint64_t fifths = 0x1084210842108421u;
-    const carryless_wide wide_fifths = (carryless_wide)(fifths << 1) << 64 | fifths;
+    const carryless_wide wide_fifths = ((carryless_wide)(fifths << 1) << 64) | fifths;
     carryless_wide product = 0;
 #pragma GCC unroll 5
     for (int place = 0; place < 5; place++) {
         carryless_wide sum = 0;
 #pragma GCC unroll 5
         for (int i = 0; i < 5; i++)
-            sum ^= (carryless_wide)(a & fifths << i) * (b & fifths << (place + 5 - i) % 5);
-        product |= sum & wide_fifths << place;
+            sum ^= (carryless_wide)(a & (fifths << i)) * (b & (fifths << ((place + 5 - i) % 5)));
+        product |= sum & (wide_fifths << place);
     }
     return product;
 }

@@ -64,8 +64,8 @@ GCD_INLINE gcd_matrix gcd_run(int64_t *zeta, uint64_t f_low, uint64_t g_low)
         gcd_step(zeta, &f, &g);
     f += rounding;
     g += rounding;
-    return (gcd_matrix){(f >> 20 & 0xfffff) - 0x80000, f >> 40, (g >> 20 & 0xfffff) - 0x80000,
-                        g >> 40};
+    return (gcd_matrix){((f >> 20) & 0xfffff) - 0x80000, f >> 40,
+                        ((g >> 20) & 0xfffff) - 0x80000, g >> 40};
 }
 
 /* GCD_BITS steps, from the lowest limbs of f and g. */
