@@ -8,6 +8,7 @@ from ecfast.arithmetic.kernel import Kernel
 from ecfast.arithmetic.loading import curve, curves, field
 from ecfast.arithmetic.point import Point
 from ecfast.arithmetic.rfc7748 import x448, x25519
+from ecfast.custom.coordinates import Coordinates, coordinates
 from ecfast.custom.efd import read_formula
 from ecfast.custom.formulas import Formula, Proof, formula
 from ecfast.custom.ladders import Group, Ladder, ladder
@@ -24,6 +25,7 @@ from ecfast.program.counts import Counts
 __version__ = "0.1.0"
 
 __all__ = [
+    "Coordinates",
     "Counts",
     "Curve",
     "EcfastError",
@@ -39,6 +41,7 @@ __all__ = [
     "Proof",
     "UnavailableError",
     "VerificationError",
+    "coordinates",
     "cost",
     "curve",
     "curves",

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ecfast.custom import systems
-from ecfast.custom.arguments import require_names
 from ecfast.custom.assumptions import assumption, equations_in
+from ecfast.custom.coordinates import Coordinates
 from ecfast.custom.expressions import Expression, definition
-from ecfast.custom.formulas import Formula
-from ecfast.custom.statement import OPERATIONS, Body
+from ecfast.custom.formulas import Formula, require_statement
+from ecfast.custom.operations import OPERATIONS
+from ecfast.custom.statement import Body
 from ecfast.custom.values import Operand
 from ecfast.errors import InvalidTypeError, InvalidValueError, blaming
 from ecfast.formats.files import as_text, read_bytes
@@ -28,7 +29,7 @@ Assignments = list[tuple[str, Expression]]
 
 def read_formula(
     path: str | os.PathLike[str],
-    coordinates: str | None = None,
+    coordinates: str | Coordinates | None = None,
     operation: str | None = None,
     assume: str | Iterable[str] = (),
 ) -> Formula:
@@ -39,7 +40,7 @@ def read_formula(
     """
     if not isinstance(path, str | os.PathLike) or not isinstance(os.fspath(path), str):
         raise InvalidTypeError(f"a formula is read from a path, not {type(path).__name__}")
-    require_names(coordinates=coordinates, operation=operation)
+    require_statement(coordinates, operation)
     assumptions = equations_in(assume)
     file = Path(path)
     data = read_bytes(file)

@@ -11,7 +11,7 @@ from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.kernel import Kernel
 from ecfast.cost.comparison import workload
 from ecfast.custom.formula_kernel import FormulaKernel, compiled
-from ecfast.custom.statement import Statement, points_in
+from ecfast.custom.statement import Statement
 from ecfast.custom.values import Operand, Rationals
 from ecfast.errors import InvalidValueError, require_choice
 from ecfast.exact.proofs import Symbolic
@@ -104,7 +104,7 @@ def _takes_affine_entry(statement: Statement) -> bool:
     return all(
         each.names <= ones.keys() and each.holds(Rationals(), ones)
         for each in statement.assumes
-        if points_in(each)
+        if statement.points_in(each)
     )
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ecfast.custom.statement import OPERATIONS, Statement
+from ecfast.custom.statement import Statement
 from ecfast.custom.systems import UNSUPPORTED_FORMS, Form, System, Values
 from ecfast.errors import InvalidValueError
 from ecfast.exact.proofs import Outcome, Setting, refute
@@ -54,7 +54,7 @@ _FORMS = (
 
 def _stays_on_curve(form: _OtherForm, statement: Statement, setting: Setting) -> Outcome:
     k = statement.parameters.in_setting(setting)
-    inputs = OPERATIONS[statement.operation][0]
+    inputs = statement.points.inputs
     points = {number: setting.point(lambda x: form.in_y(x, k)) for number in inputs}
     got = statement.run(setting, k, points)[1]
     x, y = (setting.divide(got[axis], got[2] ** form.weights[axis]) for axis in (0, 1))

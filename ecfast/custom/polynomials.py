@@ -46,7 +46,11 @@ class Polynomial:
             coefficients = coefficients[1:]
         return Polynomial(self.field, coefficients)
 
-    def __add__(self, other: "Polynomial") -> "Polynomial":
+    def _of(self, other: "Polynomial | int") -> "Polynomial":
+        return other if isinstance(other, Polynomial) else Polynomial(self.field, [other])
+
+    def __add__(self, other: "Polynomial | int") -> "Polynomial":
+        other = self._of(other)
         pairs = zip_longest(self.coefficients, other.coefficients, fillvalue=0)
         return Polynomial(self.field, (mine + theirs for mine, theirs in pairs))
 
@@ -59,14 +63,19 @@ class Polynomial:
     def __sub__(self, other: "Polynomial") -> "Polynomial":
         return self + -other
 
-    def __mul__(self, other: "Polynomial") -> "Polynomial":
+    def __mul__(self, other: "Polynomial | int") -> "Polynomial":
+        other = self._of(other)
         product: list[Any] = [0] * (self.degree + other.degree + 1)
         for i, mine in enumerate(self.coefficients):
             for j, theirs in enumerate(other.coefficients):
                 product[i + j] += mine * theirs
         return Polynomial(self.field, product)
 
-    def __truediv__(self, other: "Polynomial") -> "Polynomial":
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: "Polynomial | int") -> "Polynomial":
+        other = self._of(other)
         if other.degree < 0:
             raise ZeroDivisionError
         if other.degree > 0:

@@ -6,38 +6,44 @@ from itertools import product
 
 from ecfast.custom.assumptions import Assumption, assumption
 from ecfast.custom.conventions import speaks_binary
-from ecfast.custom.statement import OPERATIONS, VARIABLE, Body, Statement, points_in
-from ecfast.custom.systems import SYSTEMS, Form, systems_named
-from ecfast.errors import InvalidValueError, require_choice
+from ecfast.custom.operations import OPERATIONS, operation_named, standard_name
+from ecfast.custom.statement import Body, Statement
+from ecfast.custom.systems import SYSTEMS, Form, System, systems_named
+from ecfast.errors import InvalidValueError
 
-_SYNONYMS = {"double": "doubling", "dbl": "doubling", "add": "addition", "madd": "addition"}
 _SPECIAL_A = {"shortw": (-3, 0, -1), "twisted": (-1, 1), "binary": (1, 0)}
 _MAX_ASSUMPTIONS = 32
 
 
 def readings(
-    body: Body, coordinates: str | None, operation: str | None, assumptions: Sequence[str]
+    body: Body, coordinates: str | System | None, operation: str | None, assumptions: Sequence[str]
 ) -> Iterator[Statement]:
     """Give every statement that fits the variables and what was declared, before any guess."""
     declared = list(dict.fromkeys(map(assumption, assumptions)))
     if len(declared) > _MAX_ASSUMPTIONS:
         raise InvalidValueError(f"it is past the limit of {_MAX_ASSUMPTIONS} assumptions")
     if operation is not None:
-        operation = _SYNONYMS.get(operation.lower(), operation.lower())
-        require_choice(operation, OPERATIONS, "the operation")
+        operation = standard_name(operation)
     names = set(body.reads).union(*(each.names for each in declared))
     systems = SYSTEMS
-    if coordinates is not None:
+    if isinstance(coordinates, System):
+        systems = [coordinates]
+    elif coordinates is not None:
         systems = systems_named(coordinates, speaks_binary(names))
     if _looks_binary(names, declared):
         systems = sorted(systems, key=lambda system: not system.form.characteristic)
-    variables = set(filter(VARIABLE.fullmatch, names))
-    points_read = {int(name[-1]) for name in body.reads if name in variables}
     for system, name in product(systems, [operation] if operation else OPERATIONS):
-        implied = [assumption(_spelled(each, system.form, names)) for each in system.assumes]
-        assumes = dict.fromkeys([*implied, *declared])
+        points = operation_named(name)
+        if points.outputs_share_z and not system.z_powers:
+            continue
+        implied = [_spelled(each, system.form, names) for each in system.assumes]
+        if points.inputs_share_z:
+            implied += [f"{scale}1 = {scale}2" for scale in system.scale_variables]
+        assumes = dict.fromkeys([*map(assumption, implied), *declared])
         statement = Statement(body, system, name, tuple(assumes))
-        if variables <= set(statement.names(0)) and points_read == set(OPERATIONS[name][0]):
+        variables = set(filter(statement.is_variable, names))
+        points_read = {int(each[-1]) for each in body.reads if each in variables}
+        if variables <= set(statement.names(0)) and points_read == set(points.inputs):
             yield statement
 
 
@@ -77,31 +83,31 @@ def _special_cases(statement: Statement) -> list[str]:
 
 def _fixings(statement: Statement) -> list[list[str]]:
     """List the ways to fix each scale that is never read: to 1, or to the other point's."""
-    scales = [each for each in statement.system.variables if each.startswith("Z")]
+    scales = [name for name, _ in statement.system.z_powers]
     if not scales:
         return [[]]
     # ZZ alone leaves the scale's sign open, so a system without Z needs ZZZ as well.
-    fixing = ["Z"] if "Z" in scales else scales
-    assumed = set().union(*map(points_in, statement.assumes))
+    fixing = statement.system.scale_variables
+    assumed = set().union(*map(statement.points_in, statement.assumes))
     unread = [
         number
-        for number in OPERATIONS[statement.operation][0]
+        for number in statement.points.inputs
         if number not in assumed
         and not any(f"{scale}{number}" in statement.body.reads for scale in scales)
     ]
-    signs = [] if "Z" in scales else _signs(statement.assumes)
+    signs = _signs(statement.assumes, *fixing) if len(fixing) == 2 else []
     fixings = [[f"{scale}{number} = 1" for number in unread for scale in fixing]]
-    if statement.operation == "addition" and len(unread) == 1:
+    if len(statement.points.inputs) == 2 and len(unread) == 1:
         fixings.append([f"{scale}2 = {scale}1" for scale in fixing])
     return [each + signs for each in fixings]
 
 
-def _signs(assumes: Sequence[Assumption]) -> list[str]:
+def _signs(assumes: Sequence[Assumption], lower: str, higher: str) -> list[str]:
     """Complete ZZ2 = 1 with ZZZ2 = 1, and ZZ1 = ZZ2 with ZZZ1 = ZZZ2, or the other way round."""
     named = set().union(*(each.names for each in assumes))
     added = []
     for each in assumes:
-        for stated, other in (("ZZ", "ZZZ"), ("ZZZ", "ZZ")):
+        for stated, other in ((lower, higher), (higher, lower)):
             sides = [side.text for side in (each.left, each.right)]
             if all(side == "1" or side[:-1] == stated for side in sides):
                 twin = assumption(each.text.replace(stated, other))

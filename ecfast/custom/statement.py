@@ -3,33 +3,34 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ecfast.custom import conventions
 from ecfast.custom.assumptions import Assumption
+from ecfast.custom.operations import Operation, operation_named
 from ecfast.custom.parameters import Parameters, eliminate, parameters_of
 from ecfast.custom.polynomials import Polynomial
-from ecfast.custom.systems import System, Values
+from ecfast.custom.systems import Point, System, Values
 from ecfast.custom.values import Operand
 from ecfast.errors import InvalidValueError
-from ecfast.exact.proofs import Outcome, Setting
+from ecfast.exact.laws import Multiples
+from ecfast.exact.proofs import Outcome, Setting, Symbolic, in_every_case
 from ecfast.program.evaluation import evaluate
 from ecfast.program.instructions import Program
 from ecfast.program.tracer import Element, Formula
 
 VARIABLE = re.compile(r"(X|Y|Z|T|L|XZ|ZZ|ZZZ)([1-5])")
-Terms = tuple[int, ...]
-# The points that go in and come out, by their number: each as multiples of P and Q.
-OPERATIONS: dict[str, tuple[dict[int, Terms], dict[int, Terms]]] = {
-    "doubling": ({1: (1,)}, {3: (2,)}),
-    "tripling": ({1: (1,)}, {3: (3,)}),
-    "negation": ({1: (1,)}, {3: (-1,)}),
-    "scaling": ({1: (1,)}, {3: (1,)}),
-    "addition": ({1: (1, 0), 2: (0, 1)}, {3: (1, 1)}),
-    "ladder": ({1: (-1, 1), 2: (1, 0), 3: (0, 1)}, {4: (2, 0), 5: (1, 1)}),
-    "diffadd": ({1: (-1, 1), 2: (1, 0), 3: (0, 1)}, {5: (1, 1)}),
-}
+
+
+class Scale(Enum):
+    """What is assumed of an input's scale: nothing, that it is 1 or the first input's, or else."""
+
+    FREE = auto()
+    ONE = auto()
+    FIRST = auto()
+    OTHER = auto()
 
 
 class Body(NamedTuple):
@@ -39,11 +40,6 @@ class Body(NamedTuple):
     run: Callable[[Mapping[str, Operand]], Mapping[str, Any] | Sequence[Any]]
 
 
-def points_in(each: Assumption) -> set[int]:
-    """Give the numbers of the points whose coordinates an assumption names."""
-    return {int(name[-1]) for name in each.names if VARIABLE.fullmatch(name)}
-
-
 @dataclass(frozen=True)
 class Statement:
     body: Body
@@ -51,9 +47,24 @@ class Statement:
     operation: str
     assumes: tuple[Assumption, ...]
 
+    @cached_property
+    def points(self) -> Operation:
+        """The points that go in and come out."""
+        return operation_named(self.operation)
+
     def names(self, side: int) -> list[str]:
-        """The inputs (0) or the outputs (1)."""
-        return [f"{v}{n}" for n in OPERATIONS[self.operation][side] for v in self.system.variables]
+        """List the inputs (0) or the outputs (1)."""
+        numbers = self.points.outputs if side else self.points.inputs
+        return [f"{variable}{number}" for number in numbers for variable in self.system.variables]
+
+    def is_variable(self, name: str) -> bool:
+        """Tell whether a name is that of a point's coordinate, in this or a built-in system."""
+        is_own = name[:-1] in self.system.variables and name[-1] in "12345"
+        return is_own or VARIABLE.fullmatch(name) is not None
+
+    def points_in(self, each: Assumption) -> set[int]:
+        """Give the numbers of the points whose coordinates an assumption names."""
+        return {int(name[-1]) for name in each.names if self.is_variable(name)}
 
     @cached_property
     def constant_names(self) -> list[str]:
@@ -64,7 +75,7 @@ class Statement:
 
     @cached_property
     def _on_constants(self) -> list[Assumption]:
-        stated = [each for each in self.assumes if not points_in(each)]
+        stated = [each for each in self.assumes if not self.points_in(each)]
         form, reads = self.system.form, self.body.reads
         return conventions.aliases(form, self.constant_names, reads, stated) + stated
 
@@ -142,21 +153,23 @@ class Statement:
 
     def claim(self, setting: Setting) -> Outcome:
         k = self.parameters.in_setting(setting)
-        form, (inputs, outputs) = self.system.form, OPERATIONS[self.operation]
-        points = [form.point(setting, k) for _ in inputs[1]]
+        form = self.system.form
+        points = [form.point(setting, k) for _ in self.points.inputs[1]]
 
-        def point(terms: Terms) -> Any:
-            if sorted(terms) in ([1], [0, 1]):
-                return points[terms.index(1)]
-            return form.combine(setting, k, *zip(terms, points, strict=True))
+        def point(multiples: Multiples) -> Point:
+            if sorted(multiples) in ([1], [0, 1]):
+                return points[multiples.index(1)]
+            return form.combine(setting, k, *zip(multiples, points, strict=True))
 
-        given, got = self.run(
-            setting, k, {number: point(terms) for number, terms in inputs.items()}
-        )
-        size, expected = len(self.system.variables), []
-        for at, terms in enumerate(outputs.values()):
+        inputs = {number: point(each) for number, each in self.points.inputs.items()}
+        given, got = self.run(setting, k, inputs)
+        size = len(self.system.variables)
+        expected = []
+        for at, multiples in enumerate(self.points.outputs.values()):
+            # Outputs that are said to share their z are all expected at that of the first.
+            start = 0 if self.points.outputs_share_z else at * size
             expected += self.system.expected(
-                setting, got[at * size : (at + 1) * size], point(terms), k
+                setting, got[start : start + size], point(multiples), k
             )
         named = (dict(zip(self.names(1), values, strict=True)) for values in (got, expected))
         return Outcome({name: k[name] for name in form.parameters} | k | given, *named)
@@ -167,7 +180,7 @@ class Statement:
         """Give the inputs that stand for these affine points, and the formula's outputs on them."""
         given: dict[str, Any] = {}
         for number, (x, y) in points.items():
-            scale = self._scale(setting, number, (x, y), {**k, **given})
+            scale = self.scale_of(setting, number, (x, y), {**k, **given})
             given |= self._encoded(number, x, y, scale, k)
         (got,) = evaluate(self.program_over(setting, k), setting, [list(given.values())])
         return given, got
@@ -176,9 +189,13 @@ class Statement:
         names = [f"{variable}{number}" for variable in self.system.variables]
         return dict(zip(names, self.system.encode(x, y, scale, k), strict=True))
 
-    def _scale(self, setting: Setting, number: int, point: Any, known: Values) -> Any:
+    def scale_of(self, setting: Setting, number: int, point: Any, known: Values) -> Any:
         """Give any scale, or the one that assumptions like Z2 = 1 or Z1 = Z2 fix."""
-        about = [each for each in self.assumes if max(points_in(each), default=0) == number]
+        fixed = self._fixed_scale(setting, number, point, known)
+        return setting.symbol() if fixed is None else fixed
+
+    def _fixed_scale(self, setting: Setting, number: int, point: Any, known: Values) -> Any | None:
+        about = [each for each in self.assumes if max(self.points_in(each), default=0) == number]
         common = Polynomial(setting, [])
         if about:
             values = {name: Polynomial(setting, [value]) for name, value in known.items()}
@@ -187,13 +204,41 @@ class Statement:
             for each in about:
                 common = common.gcd(each.difference(setting, values).without_zero_roots())
         if common.degree < 0:
-            return setting.symbol()
+            return None
         if common.degree != 1:
             raise InvalidValueError(
                 f"assuming {', '.join(map(str, about))} is unsupported in {self.system}: "
                 "assumptions on a point must fix its scale to one value, as Z2 = 1 and Z1 = Z2 do"
             )
         return common.linear_root()
+
+    @cached_property
+    def scales(self) -> tuple[Scale, ...]:
+        """What is assumed of each input's scale. It needs Sage."""
+        cases = in_every_case(self._scales_in, self.system.form.characteristic)
+        return tuple(
+            kinds[0] if len(set(kinds)) == 1 else Scale.OTHER for kinds in zip(*cases, strict=True)
+        )
+
+    def _scales_in(self, setting: Symbolic) -> list[Scale]:
+        k = self.parameters.in_setting(setting)
+        given: dict[str, Any] = {}
+        scales = []
+        kinds = []
+        for number in self.points.inputs:
+            point = self.system.form.point(setting, k)
+            fixed = self._fixed_scale(setting, number, point, {**k, **given})
+            scales.append(setting.symbol() if fixed is None else fixed)
+            given |= self._encoded(number, *point, scales[-1], k)
+            if fixed is None:
+                kinds.append(Scale.FREE)
+            elif setting.is_zero(fixed - 1):
+                kinds.append(Scale.ONE)
+            elif len(scales) > 1 and setting.is_zero(fixed - scales[0]):
+                kinds.append(Scale.FIRST)
+            else:
+                kinds.append(Scale.OTHER)
+        return kinds
 
     def __str__(self) -> str:
         claimed = f"{self.operation} in {self.system}"

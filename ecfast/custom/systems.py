@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ecfast.errors import InvalidValueError, excerpt
-from ecfast.exact.proofs import Setting
+from ecfast.exact.proofs import SageRing, Setting
 
 Values = Mapping[str, Any]
 Point = tuple[Any, Any]
@@ -20,22 +20,64 @@ class Form:
     def characteristic(self) -> int:
         return 2 if self.name == "binary" else 0
 
+    @property
+    def is_edwards(self) -> bool:
+        return self.name in ("twisted", "edwards")
+
     def _twisted(self, k: Values) -> tuple[Any, Any, Any]:
         """(a, d, unit), where (x, y)/unit lies on the twisted form."""
         return (1, k["d"] * k["c"] ** 4, k["c"]) if self.name == "edwards" else (k["a"], k["d"], 1)
 
-    def point(self, setting: Setting, k: Values) -> Point:
-        def in_y(x: Any) -> Sequence[Any]:
-            if self.name == "shortw":
-                return x**3 + k["a"] * x + k["b"], 0, -1
-            if self.name == "montgom":
-                return x**3 + k["a"] * x**2 + x, 0, -k["b"]
-            if self.name == "binary":
-                return x**3 + k["a"] * x**2 + k["b"], x, 1
-            a, d, unit = self._twisted(k)
-            return unit**2 * (a * x**2 - unit**2), 0, unit**2 - d * x**2
+    def equation_in_y(self, x: Any, k: Values) -> Sequence[Any]:
+        """Give the coefficients of 1, y and y^2 in the curve's equation."""
+        if self.name == "shortw":
+            return x**3 + k["a"] * x + k["b"], 0, -1
+        if self.name == "montgom":
+            return x**3 + k["a"] * x**2 + x, 0, -k["b"]
+        if self.name == "binary":
+            return x**3 + k["a"] * x**2 + k["b"], x, 1
+        a, d, unit = self._twisted(k)
+        return unit**2 * (a * x**2 - unit**2), 0, unit**2 - d * x**2
 
-        return setting.point(in_y)
+    def discriminant(self, k: Values) -> Any:
+        """Give a value that is 0 just if the curve is singular."""
+        if self.name == "shortw":
+            return 4 * k["a"] ** 3 + 27 * k["b"] ** 2
+        if self.name == "montgom":
+            return k["b"] * (k["a"] ** 2 - 4)
+        if self.name == "binary":
+            return k["b"]
+        a, d, _ = self._twisted(k)
+        return a * d * (a - d)
+
+    def identity(self, k: Values) -> Point:
+        """Give an Edwards curve's identity. Another's is the limit of (u/t^2, v/t^3): give u, v."""
+        if self.is_edwards:
+            return 0, self._twisted(k)[2]
+        return (k["b"], k["b"]) if self.name == "montgom" else (1, 1)
+
+    def negate(self, point: Point) -> Point:
+        x, y = point
+        if self.is_edwards:
+            return -x, y
+        return (x, x + y) if self.name == "binary" else (x, -y)
+
+    def order_two(self, x: Any, k: Values) -> Any:
+        """Evaluate a polynomial that is 0 at the x of a Weierstrass curve's points of order 2."""
+        return x if self.name == "binary" else self.equation_in_y(x, k)[0]
+
+    def point_of_order_two(self, setting: Setting, k: Values) -> Point:
+        """Give any finite point of order 2. It comes before the setting's first point."""
+        zero = setting.reduce(0)
+        if self.is_edwards:
+            return zero, setting.reduce(-self._twisted(k)[2])
+        if self.name == "binary":
+            return zero, setting.solve([k["b"], 0, 1])
+        cubic = [k["b"], k["a"], 0, 1] if self.name == "shortw" else [0, 1, k["a"], 1]
+        return setting.solve(cubic), zero
+
+    def point(self, setting: Setting, k: Values) -> Point:
+        return setting.point(lambda x: self.equation_in_y(x, k))
 
     def combine(self, setting: Setting, k: Values, *terms: tuple[int, Point]) -> Point:
         """A sum of multiples, found by Sage on a Weierstrass curve and mapped back."""
@@ -49,7 +91,11 @@ class Form:
             x, y = setting.combine([0, a * b, 0, b * b, 0], scaled)
             return x / b, y / b**2
         a, d, unit = map(setting.reduce, self._twisted(k))
-        images = [(n, (u := (unit + y) / (unit - y), u * unit / x)) for n, (x, y) in terms]
+        images = []
+        for times, (x, y) in terms:
+            u = (unit + y) / (unit - y)
+            # The point of order 2 has u = x = 0, and goes to (0, 0).
+            images.append((times, (u, u * unit / x if u else u)))
         u, v = FORMS["montgom"].combine(
             setting, {"a": 2 * (a + d) / (a - d), "b": 4 / (a - d)}, *images
         )
@@ -69,21 +115,45 @@ FORMS = {
 _FORM_NAMES = {"weierstrass": "shortw", "twistededwards": "twisted", "montgomery": "montgom"}
 
 
+def form_named(text: str) -> Form:
+    name = text.strip().lower()
+    if (form := FORMS.get(_FORM_NAMES.get(name, name))) is None:
+        raise InvalidValueError(f"the form must be one of {', '.join(FORMS)}, not {excerpt(text)}")
+    return form
+
+
 @dataclass(frozen=True)
 class System:
-    """`encode(x, y, z, constants)` gives the variables of the point (x, y) at the scale z."""
+    """`encode(x, y, z, constants)` gives the variables of the point (x, y) at the scale z.
+
+    `decode(variables, constants)` gives (x, y) back, or one of them; a system that keeps less than
+    a point may lack it. `z_powers` holds the variables that are powers of z, with their exponents.
+    `constants` names those that `encode` reads beside the curve's coefficients.
+    """
 
     form: Form
     name: str
     variables: tuple[str, ...]
     encode: Callable[[Any, Any, Any, Values], tuple[Any, ...]]
     assumes: tuple[str, ...] = ()
+    decode: Callable[[Sequence[Any], Values], tuple[Any, ...]] | None = None
+    z_powers: tuple[tuple[str, int], ...] = ()
+    constants: tuple[str, ...] = ()
 
-    def scale(self, setting: Setting, values: Sequence[Any]) -> Any:
-        named = dict(zip(self.variables, values, strict=True))
-        if "ZZZ" in named and "Z" not in named:
-            return 0 if setting.is_zero(named["ZZ"]) else named["ZZZ"] / named["ZZ"]
-        return named.get("Z", 1)
+    @property
+    def scale_variables(self) -> tuple[str, ...]:
+        """The variable that is z; or else z^n and z^(n+1), whose ratio it is; or none."""
+        by_power = {power: name for name, power in reversed(self.z_powers)}
+        if 1 in by_power:
+            return (by_power[1],)
+        pairs = ((by_power[n], by_power[n + 1]) for n in sorted(by_power) if n + 1 in by_power)
+        return next(pairs, ())
+
+    def scale(self, field: SageRing, values: Sequence[Any]) -> Any:
+        powers = [values[self.variables.index(name)] for name in self.scale_variables]
+        if len(powers) == 2:
+            return 0 if field.is_zero(powers[0]) else powers[1] / powers[0]
+        return powers[0] if powers else 1
 
     def expected(self, setting: Setting, got: Sequence[Any], point: Point, k: Values) -> Any:
         """The point at the scale of what was got, which must not be 0."""
@@ -137,9 +207,42 @@ _TABLE: list[tuple[Any, ...]] = [
     ("edwards", "yzsquared", "Y Z", lambda x, y, z, k: (k["r"] * y**2 * z, z), *_ROOT_OF_D),
     (_ALL, "affine", "X Y", lambda x, y, z, k: (x, y)),
 ]
+# The maps to affine, from the variables in their order.
+_TO_AFFINE: dict[str, Callable[..., Point]] = {
+    **dict.fromkeys(
+        ("jacobian", "modified", "chudnovsky"), lambda x, y, z, *rest: (x / z**2, y / z**3)
+    ),
+    **dict.fromkeys(
+        ("lopezdahab", "binary/extended", "extendedxz", "w12"),
+        lambda x, y, z, *rest: (x / z, y / z**2),
+    ),
+    **dict.fromkeys(("projective", "extended"), lambda x, y, z, *rest: (x / z, y / z)),
+    "lambda": lambda x, slope, z: (x / z, (slope - x) * x / z**2),
+    "inverted": lambda x, y, z: (z / x, z / y),
+    "xyzz": lambda x, y, zz, zzz: (x / zz, y / zzz),
+    "affine": lambda x, y: (x, y),
+}
+
+
+def _system(
+    form: str, name: str, variables: list[str], encode: Callable[..., Any], assumes: list[str]
+) -> System:
+    to_affine = _TO_AFFINE.get(f"{form}/{name}") or _TO_AFFINE.get(name)
+    return System(
+        FORMS[form],
+        name,
+        tuple(variables),
+        encode,
+        tuple(assumes),
+        decode=(lambda values, k: to_affine(*values)) if to_affine else None,
+        z_powers=tuple((each, len(each)) for each in variables if set(each) == {"Z"}),
+        constants=("r",) if tuple(assumes) == _ROOT_OF_D else (),
+    )
+
+
 SYSTEMS = sorted(
     (
-        System(FORMS[form], name, tuple(variables.split()), encode, tuple(assumes))
+        _system(form, name, variables.split(), encode, assumes)
         for forms, name, variables, encode, *assumes in _TABLE
         for form in forms.split()
     ),

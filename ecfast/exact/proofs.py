@@ -10,20 +10,23 @@ proved once for each irreducible factor.
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ecfast.errors import InvalidValueError, UnavailableError
 from ecfast.exact.fields import sage_element, sage_field, value_of
 from ecfast.exact.session import sage, within
 from ecfast.model.field import FiniteField, Value
 
+Result = TypeVar("Result")
+
 # 1 mod 84, so that -1, -3 and -7 are squares.
-_TRIAL_PRIME, _TRIAL_DEGREE = 2147483269, 31
+_TRIAL_PRIME = 2147483269
+_TRIAL_DEGREE = 31
 TRIALS = 8
 _SYMBOLS = 24
 _PROOF_SECONDS = 120
@@ -37,21 +40,42 @@ class NoRootError(ZeroDivisionError):
     """The field of a trial has no root of a parameter's polynomial."""
 
 
-def _roots(field: Any, coefficients: Sequence[Any]) -> list[Any]:
+def roots(field: Any, coefficients: Sequence[Any]) -> list[Any]:
+    """Find the roots of a polynomial, low degree first, in one of Sage's finite fields."""
     return [field(root) for root in sage().pari(field["y"](list(coefficients))).polrootsmod()]
 
 
 def roots_in(field: FiniteField, coefficients: Sequence[Value]) -> list[Value]:
     """Find the roots of a polynomial, low degree first, in one of ecfast's own fields."""
     exact = [sage_element(field, field.public(each)) for each in coefficients]
-    return [value_of(field, root) for root in _roots(sage_field(field), exact)]
+    return [value_of(field, root) for root in roots(sage_field(field), exact)]
 
 
-class Setting(ABC):
-    """Also a field, in the sense of `evaluate`."""
+class SageRing:
+    """One of Sage's rings, as a field in the sense of `evaluate`."""
 
     def __init__(self, field: Any) -> None:
         self.field = field
+
+    def reduce(self, value: Any) -> Any:
+        return self.field(value)
+
+    pack = unpack = reduce
+
+    def is_zero(self, value: Any) -> bool:
+        return not self.field(value)
+
+    def divide(self, numerator: Any, denominator: Any) -> Any:
+        if self.is_zero(denominator):
+            raise ZeroDivisionError
+        return self.field(numerator) / denominator
+
+    def signed(self, value: Any) -> Any:
+        return next((small for small in (0, 1, -1, 2) if value == small), value)
+
+
+class Setting(SageRing, ABC):
+    """A field from which a claim takes its parameters and its points."""
 
     @abstractmethod
     def symbol(self) -> Any:
@@ -66,28 +90,12 @@ class Setting(ABC):
         """Give a root of any polynomial that is not constant. It comes before the first point."""
 
     @abstractmethod
-    def is_zero(self, value: Any) -> bool: ...
-
-    @abstractmethod
     def frobenius(self, value: Any, power: int = 1) -> Any:
         """The conjugation of a quadratic extension."""
 
     def point(self, in_y: Callable[[Any], Sequence[Any]]) -> tuple[Any, Any]:
         """Any point of the curve whose equation, for an x, has these coefficients in y."""
         return (x := self.symbol()), self.root(*in_y(x))
-
-    def reduce(self, value: Any) -> Any:
-        return self.field(value)
-
-    pack = unpack = reduce
-
-    def divide(self, numerator: Any, denominator: Any) -> Any:
-        if self.is_zero(denominator):
-            raise ZeroDivisionError
-        return self.field(numerator) / denominator
-
-    def signed(self, value: Any) -> Any:
-        return next((small for small in (0, 1, -1, 2) if value == small), value)
 
     def combine(self, invariants: Sequence[Any], terms: Sequence[tuple[int, Any]]) -> Any:
         """The sum of multiples of points, by Sage's own group law."""
@@ -113,7 +121,8 @@ class Symbolic(Setting):
     """
 
     def __init__(self, characteristic: int, factors: Sequence[int] = ()) -> None:
-        self._ring, self._used = _ring(characteristic), 0
+        self._ring = _ring(characteristic)
+        self._used = 0
         self._factors = list(factors)
         self._solved = 0
         self.other_cases: list[list[int]] = []
@@ -177,6 +186,22 @@ class Symbolic(Setting):
                 rest = rest * leading - top * root**excess * relation
         return not rest
 
+    def factors(self, value: Any) -> list[str]:
+        """Name primes and polynomials in the free unknowns, one of which is 0 wherever this is."""
+        function = self.field(value)
+        norm = function.numerator()
+        if not self._ring.characteristic():
+            norm = self._ring(norm / function.denominator().content())
+        for root, relation in reversed(self._relations):
+            if norm.degree(root) > 0:
+                norm = norm.resultant(relation, root)
+        irreducible = [] if norm.is_constant() else norm.factor()
+        polynomials = [self._ring(each / each.lc()) for each, _ in irreducible]
+        if self._ring.characteristic():
+            return list(map(str, polynomials))
+        primes = norm.content().numerator().prime_divisors()
+        return [*map(str, primes), *(str(each * each.denominator()) for each in polynomials)]
+
     def frobenius(self, value: Any, power: int = 1) -> Any:
         """Each unknown has an independent conjugate."""
         unknowns = self._ring.gens()
@@ -201,23 +226,20 @@ class Numeric(Setting):
         return self.field.from_integer(number) if self.field.degree() > 1 else self.field(number)
 
     def root(self, *coefficients: Any) -> Any:
-        if not (roots := _roots(self.field, coefficients)):
+        if not (found := roots(self.field, coefficients)):
             raise ZeroDivisionError
-        return roots[0]
+        return found[0]
 
     def solve(self, coefficients: Sequence[Any]) -> Any:
-        if not (roots := _roots(self.field, coefficients)):
+        if not (found := roots(self.field, coefficients)):
             raise NoRootError("no field that was tried has a root of the assumptions")
-        return self._source.choice(roots)
+        return self._source.choice(found)
 
     def point(self, in_y: Callable[[Any], Sequence[Any]]) -> tuple[Any, Any]:
         for _ in range(64):
             with suppress(ZeroDivisionError):
                 return super().point(in_y)
         raise ZeroDivisionError
-
-    def is_zero(self, value: Any) -> bool:
-        return not self.field(value)
 
     def frobenius(self, value: Any, power: int = 1) -> Any:
         return value
@@ -293,14 +315,17 @@ def _counter_example(field: Any, outcome: Outcome) -> CounterExample:
     return CounterExample(name, *map(numbers, outcome))
 
 
-def _holds_in_every_case(claim: Claim, characteristic: int) -> bool:
+def in_every_case(work: Callable[[Symbolic], Result], characteristic: int) -> Iterator[Result]:
+    """Do the work once for each choice among the factors of the polynomials that it solves."""
     cases: list[list[int]] = [[]]
     while cases:
         setting = Symbolic(characteristic, cases.pop())
-        if claim(setting).wrong(setting):
-            return False
+        yield work(setting)
         cases += setting.other_cases
-    return True
+
+
+def _holds_in_every_case(claim: Claim, characteristic: int) -> bool:
+    return not any(in_every_case(lambda each: claim(each).wrong(each), characteristic))
 
 
 def prove(claim: Claim, characteristic: int = 0) -> CounterExample | None:

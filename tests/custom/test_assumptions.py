@@ -144,7 +144,9 @@ def test_an_assumption_fixes_a_scale(assume, zero):
 
 def test_an_assumption_may_use_the_function_s_own_names():
     formula = ecfast.formula(lambda x, y, z, a: tangent(x, y, z * z, a), assume="z = 1")
-    assert repr(formula.prove()) == "Proved: doubling in shortw/jacobian, assuming Z1 = 1"
+    assert repr(formula.prove()).startswith(
+        "Proved: doubling in shortw/jacobian, assuming Z1 = 1. "
+    )
 
 
 @pytest.mark.parametrize("assume", ["", "ZZ2 = 1", "ZZZ2 = 1", "ZZ2 = 1, ZZZ2 = 1"])

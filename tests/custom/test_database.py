@@ -68,7 +68,7 @@ def test_a_folder_s_claim_is_not_weakened(write, folder, text, wrong):
 
 def test_the_decorator_takes_a2_and_a6():
     general = ecfast.formula(lambda x, y, z, a2, a6: binary(x, y, z, a2, a6))
-    assert repr(general.prove()) == "Proved: doubling in binary/lopezdahab"
+    assert repr(general.prove()).startswith("Proved: doubling in binary/lopezdahab. ")
     assert general.counts == ecfast.formula(binary).counts
 
     def special(x, y, z, a6):
@@ -83,11 +83,13 @@ def test_the_decorator_takes_a2_and_a6():
 
 def test_a2_is_twice_a_in_odd_characteristic_and_whatever_it_is_defined_as():
     twice = ecfast.formula(lambda x, y, z, a2: tangent(x, y, z, a2 / 2))
-    assert repr(twice.prove()) == "Proved: doubling in shortw/jacobian"
+    assert repr(twice.prove()).startswith("Proved: doubling in shortw/jacobian. ")
     own = ecfast.formula("lopezdahab", a2="a + 1")(
         lambda x, y, z, a2, b: binary(x, y, z, a2 + 1, b)
     )
-    assert repr(own.prove()) == "Proved: doubling in binary/lopezdahab, assuming a2 = a + 1"
+    assert repr(own.prove()).startswith(
+        "Proved: doubling in binary/lopezdahab, assuming a2 = a + 1. "
+    )
 
 
 def test_a_square_root_of_a6_is_counted_and_compiled(write):

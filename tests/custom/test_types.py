@@ -21,12 +21,16 @@ OPTIONAL = {
     "formula(coordinates)": lambda value: ecfast.formula(tangent, coordinates=value),
     "read_formula(coordinates)": lambda value: ecfast.read_formula(TEXT, value),
     "read_formula(operation)": lambda value: ecfast.read_formula(TEXT, operation=value),
+    "coordinates(lift)": lambda value: ecfast.coordinates("shortw", lift=value),
     "kernel(method)": lambda value: FORMULA.kernel(CURVE, value),
     "kernel(backend)": lambda value: FORMULA.kernel(CURVE, backend=value),
     "bench(backend)": lambda value: FORMULA.bench(CURVE, value),
 }
 REQUIRED = {
     "formula()(function)": ecfast.formula("jacobian"),
+    "coordinates(form)": ecfast.coordinates,
+    "coordinates(T)": lambda value: ecfast.coordinates("twisted", T=value),
+    "coordinates()(function)": ecfast.coordinates("shortw"),
     "formula(assume)": lambda value: ecfast.formula(tangent, assume=value),
     "formula(a)": lambda value: ecfast.formula(tangent, a=value),
     "Formula(body)": lambda value: ecfast.Formula("mine", value, None, None, ()),
