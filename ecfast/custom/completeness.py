@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ecfast.custom.denominators import projective
 from ecfast.custom.models import Fit
 from ecfast.custom.representation import X, Y, representation_of
 from ecfast.custom.statement import Scale, Statement
-from ecfast.custom.systems import Values
+from ecfast.custom.systems import Values, systems_named
 from ecfast.exact.curves import multiple
 from ecfast.exact.fields import sage_element, sage_field, value_of
 from ecfast.exact.laws import Analysis, Law, NotProvedError, PlaneCurve, named
@@ -48,7 +49,15 @@ class Completeness:
 
 
 def _analysis(statement: Statement, field: SageRing, k: Values) -> Analysis:
+    form = statement.system.form
+    program = statement.program_over(field, k)
+    scale_one = tuple(each is Scale.ONE for each in statement.scales)
     representation = representation_of(statement.system)
+    if form.is_edwards and statement.system.name == "affine":
+        # With no points at infinity, a valid projective output has z != 0.
+        program = projective(program)
+        scale_one = (True,) * len(scale_one)
+        representation = representation_of(*systems_named(f"{form.name}/projective"))
     if not set(statement.scales) <= {Scale.FREE, Scale.ONE}:
         raise NotProvedError("it assumes a scale that some inputs may not have")
     if not all(representation.weights) or any(e.divides_by((X, Y)) for e in representation.lift):
@@ -63,15 +72,14 @@ def _analysis(statement: Statement, field: SageRing, k: Values) -> Analysis:
     def guards(values: Sequence[Any]) -> list[Any]:
         return [guard(representation.named(values, k)) for guard in representation.guards]
 
-    form = statement.system.form
     law = Law(
-        program=statement.program_over(field, k),
+        program=program,
         lift=lift,
         guards=guards,
         weights=representation.weights,
         inputs=tuple(statement.points.inputs.values()),
         outputs=tuple(statement.points.outputs.values()),
-        scale_one=tuple(each is Scale.ONE for each in statement.scales),
+        scale_one=scale_one,
     )
     curve = PlaneCurve(
         field, lambda x: form.equation_in_y(x, k), form.negate, form.is_edwards, form.identity(k)

@@ -116,6 +116,11 @@ class _Derivation:
         self._map = self._run(function, [_spelled(name) for name in arguments], "the map")
         if len(self._map) not in (1, 2):
             raise InvalidValueError("a map to affine returns x and y, or one of them")
+        if len(self._variables) < len(self._map):
+            raise InvalidValueError(
+                f"x and y need two variables, and {' and '.join(form.parameters)} name the curve's "
+                "coefficients"
+            )
         # One coordinate alone is the one that negation keeps.
         self._affine = (X, Y) if len(self._map) == 2 else (Y if form.is_edwards else X,)
 

@@ -122,7 +122,6 @@ def _given(
 ) -> list[Any] | None:
     """Give the inputs' variables at the most general scales, or None if there are no valid ones."""
     representation = representation_of(statement.system)
-    assumed = set().union(*map(statement.points_in, statement.assumes))
     given: dict[str, Any] = {}
     for (number, point), kind in zip(inputs.items(), statement.scales, strict=True):
         values = representation.variables_of(setting, k, point)
@@ -130,10 +129,10 @@ def _given(
             return None
         if point is not None:
             scale = statement.scale_of(setting, number, point, {**k, **given})
-        elif number not in assumed:
+        elif Scale.OTHER in statement.scales:
+            raise NotImplementedError("the identity may or may not meet such an assumption")
+        elif kind is Scale.FREE and (number > 1 or Scale.FIRST not in statement.scales):
             scale = setting.symbol()
-        elif kind is Scale.OTHER or Scale.OTHER in statement.scales:
-            raise NotImplementedError
         else:
             # The identity has z = 0, which is neither 1 nor the z of a finite point.
             return None
