@@ -29,6 +29,7 @@ lint: install
 
 bench: install
 	"$(BIN)/python" benchmarks/speed.py
+	"$(BIN)/python" benchmarks/exports.py
 	"$(BIN)/python" benchmarks/predictions.py
 	"$(BIN)/python" benchmarks/searches.py
 	"$(BIN)/python" benchmarks/loading.py

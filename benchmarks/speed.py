@@ -24,7 +24,7 @@ from nacl.bindings import crypto_scalarmult
 from rows import Row, show
 
 import ecfast
-from ecfast.arithmetic.calibration import Work, best_seconds
+from ecfast.cost.calibration import Work, best_seconds
 from ecfast.exact.session import sage
 
 ROUNDS, PASSES, ROUND_SECONDS, INPUTS = 42, 3, 0.004, 64

@@ -1,5 +1,6 @@
 """Fast elliptic-curve arithmetic: generated kernels, costed and checked against Sage."""
 
+# `cost` comes first: its reports use curves, whose kernels use its counting and selection.
 from ecfast import cost, eac
 from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.field import Field, FieldKernel
@@ -8,10 +9,12 @@ from ecfast.arithmetic.kernel import Kernel
 from ecfast.arithmetic.loading import curve, curves, field
 from ecfast.arithmetic.point import Point
 from ecfast.arithmetic.rfc7748 import x448, x25519
+from ecfast.assurance.constant_time import check_constant_time
 from ecfast.custom.coordinates import Coordinates, coordinates
 from ecfast.custom.efd import read_formula
+from ecfast.custom.exact_group import Group
 from ecfast.custom.formulas import Formula, Proof, formula
-from ecfast.custom.ladders import Group, Ladder, ladder
+from ecfast.custom.ladders import Ladder, ladder
 from ecfast.errors import (
     EcfastError,
     InvalidTypeError,
@@ -41,6 +44,7 @@ __all__ = [
     "Proof",
     "UnavailableError",
     "VerificationError",
+    "check_constant_time",
     "coordinates",
     "cost",
     "curve",

@@ -1,9 +1,7 @@
 modules = [
-  'table', 'split', 'recode', 'point',
-  'ladders/base', 'ladders/tables', 'ladders/regular', 'ladders/sparse',
-  'ladders/montgomery', 'ladders/chain', 'ladders/mixed',
+  'table', 'executor', 'point',
   'fields/arithmetic', 'fields/prime', 'fields/quadratic', 'fields/optimal', 'fields/binary',
-  'fields/interpreter', 'fields/roots', 'fields/gmp', 'corrections', 'taint', 'batch',
+  'fields/interpreter', 'fields/roots', 'fields/gmp', 'corrections', 'taint', 'batch', 'packing',
 ]
 
 declarations = []
@@ -32,7 +30,7 @@ foreach module : modules
     fs.name(module),
     source,
     c_args: ['-fno-strict-aliasing'] + (module == 'corrections' ? unrolled : []),
-    include_directories: include_directories('../ecfast/codegen/runtime'),
+    include_directories: include_directories('.', '../ecfast/codegen/runtime'),
     dependencies: dl,
     install: true,
     subdir: fs.parent('ecfast/_ext/' + module),

@@ -1,20 +1,26 @@
-from ecfast._ext.ladders.base cimport Ladder
+from ecfast._ext.executor cimport Executor
 
 
 cdef class CurveCore:
-    # The default kernel's ladder for points in the subgroup, once there is one.
-    cdef public Ladder _fast_ladder
+    # The default kernel's executor for points in the subgroup, once there is one.
+    cdef public Executor fast_executor
 
 
 cdef class PointCore:
     cdef readonly CurveCore curve
     # x then y, as little-endian words.
-    cdef readonly bytes _words
-    cdef readonly bint _at_infinity
+    cdef readonly bytes words
+    cdef readonly bint at_infinity
     # Whether the point is in the subgroup, or None while that is unknown.
-    cdef public object _membership
+    cdef readonly object membership
 
-    cpdef _multiplied(self, Ladder ladder, k)
+    cpdef multiplied(self, Executor executor, k)
+
+
+cdef class KernelCore:
+    cdef readonly CurveCore curve
+    # The kernel's executor for points in the subgroup, once there is one.
+    cdef public Executor fast_executor
 
 
 cdef PointCore make_point(type cls, CurveCore curve, bytes words, bint at_infinity, membership)

@@ -56,13 +56,6 @@ cdef inline void call4(
     op.function(op.context, a, <void *>b, <void *>c, <void *>d)
 
 
-cdef inline bint test(const Operation *op, const void *block) noexcept nogil:
-    """Whether an operation sets its flag in any lane. Branching on it is variable-time."""
-    cdef uint64_t[MAX_LANES] flags = [0, 0, 0, 0]
-    call2(op, flags, block)
-    return flags[0] | flags[1] | flags[2] | flags[3]
-
-
 cdef inline uint64_t mask_of(uint64_t bit) noexcept nogil:
     cdef uint64_t mask = 0 - bit
     ECFAST_BARRIER(mask)

@@ -36,6 +36,10 @@ cdef class Table:
         memset(&absent, 0, sizeof(absent))
         return absent
 
+    @property
+    def names(self):
+        return list(self.numbers)
+
     def block_bytes(self, str name):
         cdef Operation *operation = &self.operations[<int>self.numbers[name]]
         return [operation.block_bytes[i] for i in range(4) if operation.block_bytes[i]]
@@ -93,6 +97,8 @@ cdef struct Counter:
     uint64_t calls, early_calls
     bint *is_early
     const Operation *inner
+    # In a dry tally: the block that is the operation's flag, and its bytes, if it gives one.
+    size_t flag, flag_bytes
 
 
 cdef void count_call(const void *context, void *a, void *b, void *c, void *d) noexcept nogil:
@@ -101,6 +107,8 @@ cdef void count_call(const void *context, void *a, void *b, void *c, void *d) no
     counter.early_calls += counter.is_early[0]
     if counter.inner:
         call4(counter.inner, a, b, c, d)
+    elif counter.flag_bytes:
+        memset(b if counter.flag else a, 0, counter.flag_bytes)
 
 
 cdef void begin_loop(const void *context, void *a, void *b, void *c, void *d) noexcept nogil:
@@ -119,7 +127,8 @@ cdef class TallyTable(Table):
     # Set it before a multiplication; the ladder clears it as its main loop begins.
     cdef public bint is_early
 
-    def __cinit__(self, Table inner not None, *, bint dry=False):
+    def __cinit__(self, Table inner not None, *, bint dry=False, flags=None):
+        """For a dry tally, `flags` says which output, 0 or 1, is the flag of each test."""
         self.inner = inner
         self.lanes, self.input_bits = inner.lanes, inner.input_bits
         self.declare([*inner.numbers, "begin_loop"])
@@ -134,6 +143,9 @@ cdef class TallyTable(Table):
             self.operations[i] = inner.operations[i]
             self.operations[i].function = count_call
             self.operations[i].context = &self.counters[i]
+        for name, block in (flags or {}).items():
+            self.counters[<int>self.numbers[name]].flag = block
+            self.counters[<int>self.numbers[name]].flag_bytes = 8 * self.lanes
 
     def __dealloc__(self):
         PyMem_Free(self.counters)

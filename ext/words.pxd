@@ -42,23 +42,7 @@ cdef inline uint64_t subtract(
     return borrow
 
 
-cdef inline void negate_masked(uint64_t *number, uint64_t mask, int count) noexcept nogil:
-    cdef wide carry = mask & 1
-    for i in range(count):
-        carry += number[i] ^ mask
-        number[i] = <uint64_t>carry
-        carry >>= 64
-
-
 cdef inline void shift_right(uint64_t *number, uint64_t top, int shift, int count) noexcept nogil:
     """Shift by 1 to 63 bits, with `top` as the word above the last."""
     for i in range(count):
         number[i] = number[i] >> shift | (number[i + 1] if i + 1 < count else top) << (64 - shift)
-
-
-cdef inline uint64_t bits_at(const uint64_t *number, int start, int count) noexcept nogil:
-    """Up to 63 bits, which must lie within the number."""
-    cdef uint64_t value = number[start >> 6] >> (start & 63)
-    if (start & 63) + count > 64:
-        value |= number[(start >> 6) + 1] << (64 - (start & 63))
-    return value & ((<uint64_t>1 << count) - 1)

@@ -11,10 +11,10 @@ from curvesearch.finding.options import can_reach_level, checked_query
 from curvesearch.finding.query import Query
 from curvesearch.security import Level, automorphisms
 from ecfast import catalogue
-from ecfast.arithmetic.ladders import Settings
 from ecfast.cost import Platform
 from ecfast.cost.sketches import cheapest, sketch
 from ecfast.errors import InvalidValueError
+from ecfast.methods.base import Settings
 from ecfast.model.curve import Description
 from ecfast.model.field import FiniteField
 from ecfast.model.limits import ceil_div

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from curvesearch.designing.contenders import Contender
 from curvesearch.designing.pipeline import Design
-from ecfast.arithmetic.counting import mean_workload
-from ecfast.assurance.standalone import standalone_c
 from ecfast.cost import Platform
 from ecfast.cost.comparison import in_shown_unit, shown_unit
+from ecfast.cost.counting import mean_workload
 from ecfast.errors import InvalidValueError
 from ecfast.formats.stdcurves import write_document
 from ecfast.report import plots
@@ -37,14 +36,9 @@ def write_files(design: Design, folder: Path) -> None:
     """All are written aside first, so that a failure leaves earlier files whole."""
     entry = design.curve.to_dict()
     document = write_document(entry["name"], "Designed by curvesearch.", [entry])
-    # A platform of 32-bit words gets code that runs on one.
-    is_narrow = design.brief.platform.word_bits <= 32 and design.curve.field.degree == 1
-    is_host = design.brief.platform.is_host and design.kernel.backend != "generic"
-    backend = design.kernel.backend if is_host else "radix29" if is_narrow else "portable"
-    source, header = standalone_c(design.curve, backend, "kernel")
     memory = design.predicted.plot_memory(plots.new_axes(shown=False))
     images = design.measured.image("png"), plots.image(memory, "png")
-    texts = (json.dumps(document, indent=2) + "\n", source, header)
+    texts = (json.dumps(document, indent=2) + "\n", design.export.source, design.export.header)
     report = _report(design, folder, *images).encode(errors="replace")
     with tempfile.TemporaryDirectory(dir=folder) as aside:
         for name, content in zip(FILES, [*map(str.encode, texts), *images, report], strict=True):
@@ -95,12 +89,21 @@ def _why(design: Design) -> str:
     return text
 
 
-def _speed(design: Design) -> str:
-    text = f"{1e6 * design.seconds:.1f} us on this machine"
+def _speed(design: Design, seconds: float) -> str:
+    text = f"{1e6 * seconds:.1f} us on this machine"
     if design.peer_seconds:
-        ratio = design.seconds / design.peer_seconds
+        ratio = seconds / design.peer_seconds
         text += f", {ratio:.2f} of libsecp256k1's {1e6 * design.peer_seconds:.1f} us on secp256k1"
     return text
+
+
+def _exported(design: Design) -> str:
+    contents = design.export.contents
+    function = f"{design.export.prefix}_{contents.own_function}"
+    if design.export_seconds is None:
+        return f"{function} for {contents.plan.backend}; not checked or timed, with no C compiler"
+    speed = _speed(design, design.export_seconds)
+    return f"{function} for {contents.plan.backend}, compiled and checked: {speed}"
 
 
 def _kernel(design: Design) -> str:
@@ -131,7 +134,8 @@ def summary(design: Design, folder: Path) -> str:
         "Audit": "; ".join([f"{passed} criteria pass", *remarks]),
         "Kernel": _kernel(design),
         "Verified": f"{design.cases} cases agree with Sage",
-        "Time": _speed(design),
+        "Time": f"{_speed(design, design.seconds)}, from Python",
+        "kernel.c": _exported(design),
         "Files": f"{', '.join(FILES)} in {folder}",
     }
     shown = (printable(f"{key:14}{text}") for key, text in lines.items() if text)
@@ -145,7 +149,8 @@ def _report(design: Design, folder: Path, cost_plot: bytes, memory_plot: bytes) 
     page.section(
         "Result",
         f"The kernel is {_kernel(design)}. From Python, with an affine result, it takes "
-        f"{_speed(design)}. The field and every method agree with Sage on {design.cases} cases.",
+        f"{_speed(design, design.seconds)}. In kernel.c it is {_exported(design)}. "
+        f"All that was run agrees with Sage, on {design.cases} cases.",
     )
     page.code(usage(design, folder))
     page.section("Why this family", f"{_why(design)}. Each was costed from its field and form.")

@@ -10,11 +10,14 @@ import ecfast
 from curvesearch.auditing.audit import Audit, audit
 from curvesearch.designing.contenders import Brief, Contender
 from curvesearch.finding.search import Search
-from ecfast.arithmetic.calibration import Work, best_seconds
+from ecfast.codegen.plan import Plan, make_plan
+from ecfast.codegen.targets import target_named
+from ecfast.cost.calibration import Work, best_seconds
 from ecfast.cost.comparison import Comparison, on_host, workload
 from ecfast.exact.session import within
+from ecfast.export.compiled import CompiledExport
+from ecfast.export.source import Export, export_c
 from ecfast.native.compiler import find_compiler
-from ecfast.native.loader import compiled_table
 
 STEPS = ("Rank", "Find", "Audit", "Cost", "Compile", "Verify", "Time", "Write")
 Progress = Callable[[str, str], None]
@@ -31,7 +34,11 @@ class Design:
     predicted: Comparison
     measured: Comparison
     cases: int
+    # The kernel from Python.
     seconds: float
+    # Its C, and with a compiler the time of that very text, whose known answers have passed.
+    export: Export
+    export_seconds: float | None
     # libsecp256k1's time for one multiplication in the same run, if coincurve is installed.
     peer_seconds: float | None
 
@@ -110,20 +117,46 @@ def _build(
     predicted = ecfast.cost.compare(curve, brief.platform, methods=methods)
     kernels = [curve.kernel(method) for method in methods]
     kernel = curve.kernel(winner.settings.method.name)
-    progress("Compile", f"the {kernel.backend} kernel, for {kernel.method}")
-    if kernel.backend != "generic" and find_compiler():
-        # Even where the wheel has this kernel, what is verified is what was just generated.
-        table = compiled_table(kernel.recipe)
-        kernel, *kernels = (each.on_table(table) for each in (kernel, *kernels))
+    plan = _exported_plan(brief, kernel)
+    progress("Compile", f"kernel.c, for {kernel.method} on {plan.backend}")
+    export = export_c(kernel.settings, plan, "kernel")
+    compiled = CompiledExport(export, "kernel") if find_compiler() else None
 
-    progress("Verify", "the field and every method against Sage")
+    progress("Verify", "the field, every method and kernel.c against Sage")
     cases = curve.field.kernel(kernel.backend).verify() + sum(each.verify() for each in kernels)
+    work = {"python": workload(kernel), **_peer()}
+    if compiled is not None:
+        cases += compiled.check()
+        work["export"] = compiled.workload()
 
-    progress("Time", "every method, interleaved")
+    progress("Time", "every method and kernel.c, interleaved")
     measured = on_host(kernels, measure=True)
-    seconds = best_seconds({"ours": workload(kernel), **_peer()}, 31, 0.004)
-    timings = seconds["ours"], seconds.get("peer")
-    return Design(brief, contenders, winner, kernel, findings, predicted, measured, cases, *timings)
+    seconds = best_seconds(work, 31, 0.004)
+    return Design(
+        brief=brief,
+        contenders=contenders,
+        winner=winner,
+        kernel=kernel,
+        audit=findings,
+        predicted=predicted,
+        measured=measured,
+        cases=cases,
+        seconds=seconds["python"],
+        export=export,
+        export_seconds=seconds.get("export"),
+        peer_seconds=seconds.get("peer"),
+    )
+
+
+def _exported_plan(brief: Brief, kernel: ecfast.Kernel) -> Plan:
+    """Choose the C's back end: this machine's, or one that runs on the platform asked for."""
+    plan = kernel.recipe.plan
+    if brief.platform.is_host and plan.target.is_compiled:
+        return plan
+    narrow = target_named("radix29")
+    if brief.platform.word_bits <= narrow.word_bits and narrow.takes(plan.field):
+        return make_plan(plan.field, narrow.backend)
+    return make_plan(plan.field, "portable")
 
 
 def _peer() -> dict[str, Work]:

@@ -1,129 +1,104 @@
-"""`Kernel.mul_many`: chunks of a batch, on threads."""
+"""`Kernel.mul_many` on lists: chunks of a batch, on threads."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from ecfast._ext.batch import Batch
 from ecfast._ext.point import are_members
-from ecfast._ext.table import NativeTable
-from ecfast.arithmetic.ladders import Domain, build_ladder
-from ecfast.arithmetic.point import Point
-from ecfast.codegen.plan import lane_plan
-from ecfast.errors import (
-    EcfastError,
-    InvalidTypeError,
-    InvalidValueError,
-    UnavailableError,
-    as_integer,
-    as_positive,
-)
-from ecfast.native.loader import built_in, load_table
-
-if TYPE_CHECKING:
-    from ecfast.arithmetic.kernel import Kernel
+from ecfast.arithmetic.inputs import at_index, domain_of
+from ecfast.arithmetic.multiplier import Multiplier
+from ecfast.arithmetic.point import Point, PointSet
+from ecfast.errors import EcfastError, InvalidTypeError, InvalidValueError, as_integer, as_positive
+from ecfast.methods.base import Domain
 
 Result = TypeVar("Result")
 # At 256 bits: few enough that Ctrl-C is prompt, and enough that the inversion is as good as free.
 _CHUNK = 256
-# From this many points on, compiling a curve's lanes is repaid within a few batches.
-_WORTH_COMPILING = 1 << 13
+_CHUNK_BITS = 256
+# An interpreted table is about this many times slower than a compiled one.
+_INTERPRETER_SLOWDOWN = 4
+# A chunk is a whole number of groups of lanes.
+_GROUP = 4
 
 
-def at_index(index: int, error: EcfastError) -> EcfastError:
-    return type(error)(f"at index {index}: {error}")
+@dataclass(frozen=True)
+class Batcher:
+    """What a batch needs of its kernel."""
 
+    curve: PointSet
+    multiplier: Multiplier
+    # The kernel's own `mul`, for the inputs that no native batch takes.
+    multiply_one: Callable[[Any, Point], Any]
+    # Whether a product is all the ladder's own work, so that a batch can run natively.
+    is_native: bool
 
-class Runner:
-    """The native batches of one kernel, made as they are first needed."""
+    def batch(self, domain: Domain, count: int, base: Point | None) -> Batch:
+        """Give the native batch. If all its points are `base`, an offline phase runs just once."""
+        has_offline_phase = self.multiplier.settings.method.has_offline_phase
+        if has_offline_phase and base is not None and not base.at_infinity:
+            return Batch(self.multiplier.for_base(base.words))
+        return self.multiplier.batch(domain, count)
 
-    def __init__(self, kernel: "Kernel") -> None:
-        self._kernel, self._plain = kernel, dict[Domain, Batch]()
-        self._lanes: Batch | None = None
-        self._looked_for = 0
-
-    def prepare(self, count: int) -> None:
-        """Find the lanes: in the wheel, or for a large batch by compiling them."""
-        kernel, effort = self._kernel, 1 + (count >= _WORTH_COMPILING)
-        if self._lanes or effort <= self._looked_for:
-            return
-        self._looked_for, plan = effort, lane_plan(kernel.recipe.plan)
-        settings = kernel.settings
-        uses_lanes = settings.method.constant_time and settings.curve.group.is_odd_prime
-        if plan and uses_lanes and type(kernel.table) is NativeTable:
-            recipe = replace(kernel.recipe, plan=plan)
-            with suppress(UnavailableError):
-                if table := load_table(recipe) if effort > 1 else built_in(recipe):
-                    self._lanes = Batch(build_ladder(table, kernel.settings, Domain.SUBGROUP), True)
-
-    def multiply_every_way(self, scalars: list[Any], points: list[Any]) -> list[list[Any]]:
-        """Give the products by each way that a batch can take: without lanes, and with them.
-
-        The lanes are compiled now if a large batch would compile them later.
-        """
-        products = [Runner(self._kernel).multiply(scalars, points, 0)]
-        self.prepare(_WORTH_COMPILING)
-        if self._lanes:
-            products.append(self.multiply(scalars, points, 0))
-        return products
-
-    def batch(self, domain: Domain, count: int) -> Batch:
-        if self._lanes and domain is Domain.SUBGROUP and count > 2:
-            return self._lanes
-        if domain not in self._plain:
-            # Outside the subgroup, the Montgomery ladder can end early.
-            defers = domain is Domain.SUBGROUP or self._kernel.method != "ladder"
-            self._plain[domain] = Batch(self._kernel._ladder(domain), defers)
-        return self._plain[domain]
-
-    def multiply(self, scalars: list[Any], points: list[Any], start: int) -> list[Any]:
-        kernel = self._kernel
-        is_native, group = kernel._runs_batches, kernel.settings.curve.group
-        if is_native and group.is_odd_prime and are_members(kernel.curve, scalars, points):
-            return self.batch(Domain.SUBGROUP, len(points)).multiply(scalars, points)
+    def multiply(
+        self, scalars: list[Any], points: list[Any], start: int = 0, base: Point | None = None
+    ) -> list[Any]:
+        """Multiply one chunk, whose first index in the whole batch is `start`."""
+        is_odd_prime = self.curve.description.group.is_odd_prime
+        if self.is_native and is_odd_prime and are_members(self.curve, scalars, points):
+            return self.batch(Domain.SUBGROUP, len(points), base).multiply(scalars, points)
 
         results: list[Any] = [None] * len(points)
-        waiting: dict[Domain, list[tuple[int, int]]] = {Domain.SUBGROUP: [], Domain.CURVE: []}
+        waiting: dict[Domain, dict[int, int]] = {Domain.SUBGROUP: {}, Domain.CURVE: {}}
         for at, (k, point) in enumerate(zip(scalars, points, strict=True)):
             try:
-                if is_native and not isinstance(k, bytes | bytearray):
-                    k, domain = as_integer(k, "a scalar"), kernel._domain(point)
-                    if not point._at_infinity:
-                        waiting[domain].append((at, k))
+                if self.is_native and not isinstance(k, bytes | bytearray):
+                    k = as_integer(k, "a scalar")
+                    domain = domain_of(self.curve, self.multiplier.settings.method, point)
+                    if not point.at_infinity:
+                        waiting[domain][at] = k
                         continue
-                results[at] = kernel.mul(k, point)
+                results[at] = self.multiply_one(k, point)
             except EcfastError as error:
                 raise at_index(start + at, error) from None
         for domain, entries in waiting.items():
             if entries:
-                inputs = [k for _, k in entries], [points[at] for at, _ in entries]
-                products = self.batch(domain, len(entries)).multiply(*inputs)
-                for (at, _), product in zip(entries, products, strict=True):
+                batch = self.batch(domain, len(entries), base)
+                products = batch.multiply(list(entries.values()), [points[at] for at in entries])
+                for at, product in zip(entries, products, strict=True):
                     results[at] = product
         return results
 
 
+def _chunk_size(multiplier: Multiplier) -> int:
+    """A multiplication's time grows at least as the square of the field's size."""
+    plan = multiplier.recipe.plan
+    slowdown = 1 if plan.target.is_compiled else _INTERPRETER_SLOWDOWN
+    size = min(_CHUNK * _CHUNK_BITS**2 // (plan.field.bits**2 * slowdown), _CHUNK)
+    return max(size - size % _GROUP, _GROUP)
+
+
 def in_chunks(
-    kernel: "Kernel", count: int, threads: int | None, work: Callable[[int, int], Result]
+    multiplier: Multiplier, count: int, threads: int | None, work: Callable[[int, int], Result]
 ) -> Iterator[Result]:
-    """work(start, stop) in order. Only a few chunks wait at a time, so memory stays flat."""
+    """Give work(start, stop) in order. Only a few chunks wait at a time, so memory stays flat."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = (cores or 1) if threads is None else as_positive(threads, "threads")
-    group, slow = kernel.settings.curve.group, 1 + 3 * (kernel.backend == "generic")
-    size = max(min(_CHUNK * 256**2 // (group.equation.field.bits**2 * slow), _CHUNK) // 4 * 4, 4)
+    size = _chunk_size(multiplier)
     spans = ((start, min(start + size, count)) for start in range(0, count, size))
-    kernel._runner.prepare(count)
+    multiplier.find_lanes(count)
     # Membership may need Sage here, which runs in the main thread only.
-    needs_sage = kernel.settings.method.dimension > 1 and not group.holds_all_torsion
+    settings = multiplier.settings
+    needs_sage = settings.method.needs_subgroup and not settings.curve.group.holds_all_torsion
     if workers == 1 or count <= size or needs_sage:
         yield from (work(*span) for span in spans)
         return
-    pool, pending = ThreadPoolExecutor(workers), deque[Future[Result]]()
+    pool = ThreadPoolExecutor(workers)
+    pending = deque[Future[Result]]()
     try:
         for span in spans:
             pending.append(pool.submit(work, *span))
@@ -134,7 +109,7 @@ def in_chunks(
         pool.shutdown(cancel_futures=True)
 
 
-def multiply_lists(kernel: "Kernel", scalars: Any, points: Any, threads: int | None) -> list[Any]:
+def multiply_lists(batcher: Batcher, scalars: Any, points: Any, threads: int | None) -> list[Any]:
     if not isinstance(scalars, Iterable) or not isinstance(points, Iterable | Point):
         raise InvalidTypeError("mul_many takes a sequence of scalars and one of points")
     factors = scalars if isinstance(scalars, list | tuple) else list(scalars)
@@ -143,7 +118,9 @@ def multiply_lists(kernel: "Kernel", scalars: Any, points: Any, threads: int | N
         raise InvalidValueError(f"there are {len(factors)} scalars but {len(bases)} points")
 
     def work(start: int, stop: int) -> list[Any]:
-        some = [bases] * (stop - start) if isinstance(bases, Point) else list(bases[start:stop])
-        return kernel._runner.multiply(list(factors[start:stop]), some, start)
+        some = list(factors[start:stop])
+        if isinstance(bases, Point):
+            return batcher.multiply(some, [bases] * len(some), start, bases)
+        return batcher.multiply(some, list(bases[start:stop]), start)
 
-    return list(chain.from_iterable(in_chunks(kernel, len(factors), threads, work)))
+    return list(chain.from_iterable(in_chunks(batcher.multiplier, len(factors), threads, work)))

@@ -8,12 +8,12 @@ from typing import Any
 
 from ecfast._ext.fields.roots import square_root
 from ecfast._ext.table import Table, TallyTable
-from ecfast.arithmetic.counting import counts_of
-from ecfast.arithmetic.samples import edge_elements, seeded
-from ecfast.arithmetic.selection import PLAN_OPTIONS, available_backends, given_options, recipes_for
 from ecfast.codegen.source import Recipe
+from ecfast.cost.counting import counts_of
+from ecfast.cost.selection import PLAN_OPTIONS, available_backends, given_options, recipes_for
 from ecfast.errors import InvalidValueError, VerificationError, as_integer, require_choice
 from ecfast.exact.fields import sage_element, sage_field, value_of
+from ecfast.exact.samples import edge_elements, seeded
 from ecfast.model.extension import ExtensionField
 from ecfast.model.field import FiniteField, Public, Value
 from ecfast.model.primes import split_twos
@@ -194,7 +194,7 @@ class FieldKernel:
         require_choice(operation, self._operations, "the operation")
         if len(operands) != (arity := _OPERATIONS[operation][0]):
             raise InvalidValueError(f"{operation} takes {arity} operands, not {len(operands)}")
-        own = interpreted_table(self._recipe) if self.backend == "generic" else None
+        own = None if self._recipe.plan.target.is_compiled else interpreted_table(self._recipe)
         tally = TallyTable(own or self._table)
         if own:
             own.field.counting = True

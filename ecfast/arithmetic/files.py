@@ -104,7 +104,7 @@ def _decoded(curve: Curve, public: bytes) -> Point:
     if curve.form == "Weierstrass":
         return curve.point(*decode_sec1_point(equation, public, "the public key"))
     if curve.form != "Montgomery":
-        return Point._at(curve, decode_point(equation, public, "rfc8032"))
+        return Point.at(curve, decode_point(equation, public, "rfc8032"))
     if len(public) != (size := (curve.field.bits + 7) // 8):
         raise InvalidValueError(f"the public key has {len(public)} bytes, not {size}")
     # RFC 7748 ignores the bits above p's, and takes an x that is not reduced.

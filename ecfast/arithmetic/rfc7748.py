@@ -2,15 +2,15 @@
 
 from functools import cache
 
-from ecfast._ext.ladders.base import Ladder
+from ecfast._ext.executor import Executor
 from ecfast.arithmetic.loading import curve
 from ecfast.errors import InvalidValueError
 from ecfast.formats.points import as_bytes
 
 
 @cache
-def _ladder(name: str) -> Ladder:
-    return curve(name)._x_ladder
+def _ladder(name: str) -> Executor:
+    return curve(name).x_only_executor()
 
 
 def _sized(data: bytes, size: int, what: str) -> bytearray:

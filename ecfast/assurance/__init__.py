@@ -1,1 +1,1 @@
-"""Evidence about a kernel beyond `verify`: standalone C with known answers, and constant time."""
+"""Evidence that a kernel is constant-time, as it was compiled."""

@@ -1,7 +1,7 @@
 """Checks constant time: the scalar is tainted under Valgrind, and objects hold no division."""
 
-import json
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -11,16 +11,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.kernel import Kernel
+from ecfast.assurance.tainted import Job, job_of
 from ecfast.codegen.plan import lane_plan
 from ecfast.codegen.source import Recipe, generate
-from ecfast.errors import UnavailableError
+from ecfast.errors import InvalidTypeError, UnavailableError, VerificationError
+from ecfast.methods.fixed_base import fixed_base_settings
 from ecfast.native.compiler import Compiler, find_compiler
 from ecfast.native.loader import built_in
 from ecfast.report.progress import progress
+from ecfast.report.table import Table
 
 NOT_COVERED = (
     "Not covered: Python's integers (give a scalar as bytes), power analysis and other physical "
@@ -31,13 +34,14 @@ _DIVISION = re.compile(
 )
 # The extensions through which a scalar passes.
 _MODULES = [
-    *("split", "recode", "batch"),
-    *(f"ladders.{name}" for name in ("base", "tables", "regular", "montgomery", "chain")),
+    *("executor", "packing", "batch"),
     *(f"fields.{name}" for name in ("interpreter", "arithmetic", "prime", "quadratic", "optimal")),
     "fields.binary",
 ]
-# Cython names its C-level functions so. Of those, one that sets up a ladder sees no scalar.
-_NATIVE, _EXEMPT = "__pyx_f_", re.compile(r"_vartime|Ladder_bind")
+# How Cython names its C-level functions. Its others, which are Python-level, never see a digit.
+_C_LEVEL = "__pyx_f_"
+_VARIABLE_TIME = "_vartime"
+_RUN_JOBS = "from ecfast.assurance.tainted import main; main()"
 
 
 class Finding(NamedTuple):
@@ -53,7 +57,7 @@ def _tool(name: str, package: str) -> str:
 
 
 def dividing_functions(library: str) -> list[str]:
-    """Valgrind does not flag a division, whose time depends on its operands."""
+    """List the functions that divide. That takes a varying time, which Valgrind does not flag."""
     command = [_tool("objdump", "binutils"), "-d", "--no-show-raw-insn", library]
     listing = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if listing.returncode:
@@ -69,28 +73,38 @@ def _divisions(subject: str, functions: Sequence[str]) -> Finding:
     return Finding(subject, text, not functions)
 
 
+def _may_see_scalar(function: str) -> bool:
+    """Tell from its name: it is one of Cython's C-level functions, or plain C."""
+    is_native = _C_LEVEL in function or "pyx" not in function.lower()
+    return is_native and _VARIABLE_TIME not in function
+
+
 def _extension_divisions() -> Finding:
-    found, seen = [], 0
-    for name in _MODULES:
-        path = str(import_module(f"ecfast._ext.{name}").__file__)
-        seen += _NATIVE.encode() in Path(path).read_bytes()
-        found += [f for f in dividing_functions(path) if _NATIVE in f and not _EXEMPT.search(f)]
-    if seen < len(_MODULES):
-        return Finding(
-            "the Cython ladders", "they are stripped, so division cannot be placed", False
-        )
-    return _divisions("the Cython ladders", found)
+    subject = "the executor and its recodings"
+    paths = [str(import_module(f"ecfast._ext.{name}").__file__) for name in _MODULES]
+    if not all(b"__pyx_pw_" in Path(path).read_bytes() for path in paths):
+        return Finding(subject, "they are stripped, so a division cannot be placed", False)
+    found = [function for path in paths for function in dividing_functions(path)]
+    return _divisions(subject, [each for each in found if _may_see_scalar(each)])
 
 
-def _libraries(recipe: Recipe, folder: Path) -> Iterator[tuple[str, str | None, str | None]]:
-    """(how it was built, the kernel, its lanes): the wheel's, and one from each compiler."""
-    if recipe.plan.backend == "generic":
-        yield "as shipped", None, None
+class _Build(NamedTuple):
+    """One build of a recipe, and of its lanes. An interpreted table has no library."""
+
+    origin: str
+    library: str | None
+    lanes: str | None
+
+
+def _builds(recipe: Recipe, folder: Path) -> Iterator[_Build]:
+    """Give the wheel's build, and one from each compiler."""
+    if not recipe.plan.target.is_compiled:
+        yield _Build("as shipped", None, None)
         return
     lanes = replace(recipe, plan=plan) if (plan := lane_plan(recipe.plan)) else None
     if shipped := built_in(recipe):
         shipped_lanes = built_in(lanes) if lanes else None
-        yield "as shipped", shipped.path, shipped_lanes.path if shipped_lanes else None
+        yield _Build("as shipped", shipped.path, shipped_lanes.path if shipped_lanes else None)
 
     def built(each: Recipe, compiler: Compiler) -> str:
         source = folder / f"{len(list(folder.iterdir()))}.c"
@@ -103,77 +117,98 @@ def _libraries(recipe: Recipe, folder: Path) -> Iterator[tuple[str, str | None, 
     }
     for name, compiler in compilers.items():
         if compiler:
-            yield f"by {name}", built(recipe, compiler), built(lanes, compiler) if lanes else None
+            library = built(recipe, compiler)
+            yield _Build(f"by {name}", library, built(lanes, compiler) if lanes else None)
 
 
-def _job(kernel: Kernel, library: str | None, lanes: str | None) -> dict[str, Any]:
-    settings = kernel.settings
-    has_lanes = settings.method.constant_time and settings.curve.group.is_odd_prime
-    return {
-        "method": kernel.method,
-        "options": settings.options,
-        "backend": kernel.backend,
-        "library": library,
-        "lanes": lanes if has_lanes else None,
-    }
-
-
-def _taint_errors(curve: Curve, jobs: list[dict[str, Any]], folder: Path) -> list[int]:
+def _taint_errors(curve: Curve, jobs: list[Job], folder: Path) -> list[int]:
     log = folder / "valgrind.log"
     command = [_tool("valgrind", "valgrind"), "--error-limit=no", f"--log-file={log}"]
     result = subprocess.run(
-        [*command, sys.executable, "-m", "ecfast.assurance.tainted"],
-        input=json.dumps({"curve": curve.to_dict(), "jobs": jobs}),
+        [*command, sys.executable, "-c", _RUN_JOBS],
+        input=pickle.dumps((curve, jobs)),
         env=os.environ | {"PYTHONMALLOC": "malloc"},
         cwd=folder,
         capture_output=True,
-        text=True,
         check=False,
     )
     if result.returncode or len(result.stdout.split()) != len(jobs):
         logged = log.read_text(errors="replace").strip() if log.exists() else ""
         if unknown := re.search(r"unhandled instruction.*", logged):
             raise UnavailableError(f"Valgrind stopped at an {unknown[0]}; try a newer Valgrind")
-        reason = (result.stderr.strip() or logged)[-400:]
+        reason = (result.stderr.decode(errors="replace").strip() or logged)[-400:]
         raise UnavailableError(f"the run under Valgrind failed: {reason}")
     return [int(each) for each in result.stdout.split()]
+
+
+def _examined(curve: Curve, kernels: Sequence[Kernel], *, must_be_clean: bool) -> list[Finding]:
+    """Run each kernel on each build, and a variable-time control that must be flagged."""
+    findings = [_extension_divisions()]
+    runs: list[tuple[Kernel, _Build]] = []
+    with tempfile.TemporaryDirectory() as name, progress() as show:
+        for recipe in dict.fromkeys(each.recipe for each in kernels):
+            show(f"compiling for {recipe.plan.backend}")
+            for build in _builds(recipe, Path(name)):
+                if libraries := [each for each in (build.library, build.lanes) if each]:
+                    found = [
+                        function for each in libraries for function in dividing_functions(each)
+                    ]
+                    findings.append(_divisions(f"{recipe.plan.backend}, {build.origin}", found))
+                runs += [(each, build) for each in kernels if each.recipe == recipe]
+        show(f"running {len(runs)} kernels under Valgrind")
+        jobs = [job_of(kernel, build.library, build.lanes) for kernel, build in runs]
+        control = job_of(curve.kernel("naf", "generic"), None, None)
+        *errors, control_errors = _taint_errors(curve, [*jobs, control], Path(name))
+    if not control_errors:
+        raise UnavailableError(
+            "Valgrind did not flag the variable-time method naf, so it sees nothing"
+        )
+    for (kernel, build), count in zip(runs, errors, strict=True):
+        is_expected_clean = must_be_clean or kernel.constant_time
+        text = "no branch or index depends on the scalar"
+        if count:
+            text = f"flagged: {count} branches or indices depend on the scalar"
+            if not is_expected_clean:
+                text += ", as expected of a variable-time method"
+        subject = f"{kernel.method} on {kernel.backend}, {build.origin}"
+        findings.append(Finding(subject, text, is_expected_clean != bool(count)))
+    return list(dict.fromkeys(findings))
 
 
 def examine(
     curve: Curve, methods: Sequence[str] = (), backends: Sequence[str] = ()
 ) -> list[Finding]:
-    """A method that is named must be clean. By default each must be what it claims: the
-    variable-time ones must be flagged, which shows that the check can fail."""
+    """Check a curve's built-in methods. One that is named must be clean.
+
+    By default each must be what it claims, so the variable-time ones must be flagged. The method
+    of `mul_base` is then checked too.
+    """
     _tool("valgrind", "valgrind")
-    findings, runs = [_extension_divisions()], []
-    with tempfile.TemporaryDirectory() as name, progress() as show:
-        for backend in backends or curve.backends:
-            kernels = [
-                curve.kernel(each, backend)
-                for each in methods or curve.methods + curve.chain_methods
-            ]
-            control = curve.kernel("naf", backend)
-            show(f"compiling for {backend}")
-            for origin, library, lanes in _libraries(control.recipe, Path(name)):
-                if library:
-                    found = [
-                        f for each in (library, lanes) if each for f in dividing_functions(each)
-                    ]
-                    findings.append(_divisions(f"{backend}, {origin}", found))
-                runs += [(each, origin, _job(each, library, lanes)) for each in kernels]
-        show(f"running {len(runs)} kernels under Valgrind")
-        jobs = [*(job for _, _, job in runs), _job(control, library, None)]
-        *errors, control_errors = _taint_errors(curve, jobs, Path(name))
-    if not control_errors:
-        raise UnavailableError(
-            "Valgrind did not flag the variable-time method naf, so it sees nothing"
-        )
-    for (kernel, origin, _), count in zip(runs, errors, strict=True):
-        must_be_clean = kernel.constant_time or bool(methods)
-        text = "no branch or index depends on the scalar"
-        if count:
-            text = f"flagged: {count} branches or indices depend on the scalar"
-            text += "" if must_be_clean else ", as expected of a variable-time method"
-        subject = f"{kernel.method} on {kernel.backend}, {origin}"
-        findings.append(Finding(subject, text, must_be_clean != bool(count)))
-    return findings
+    kernels = []
+    for backend in backends or curve.backends:
+        names = methods or curve.methods + curve.chain_methods
+        kernels += [curve.kernel(name, backend) for name in names]
+        if not methods and curve.description.group.is_odd_prime:
+            usual = curve.kernel(backend=backend)
+            settings = fixed_base_settings(usual.settings)
+            kernels.append(Kernel(curve, settings, usual.recipe, usual.table))
+    return _examined(curve, kernels, must_be_clean=bool(methods))
+
+
+def check_constant_time(kernel: Kernel) -> Table:
+    """Check a kernel's compiled code under Valgrind, and give what was found.
+
+    It raises VerificationError if a branch, an index or a division depends on the scalar. The
+    kernel is built anew by gcc and by clang, where they are installed.
+    """
+    if not isinstance(kernel, Kernel):
+        raise InvalidTypeError(f"expected a kernel, not {type(kernel).__name__}")
+    _tool("valgrind", "valgrind")
+    findings = _examined(kernel.curve, [kernel], must_be_clean=True)
+    faults = [f"{each.subject}: {each.text}" for each in findings if not each.passes]
+    if not faults and not kernel.constant_time:
+        faults.append("it branches on the scalar in code that this run did not reach")
+    if faults:
+        raise VerificationError(f"{kernel!r} is not constant-time: {'; '.join(faults)}")
+    rows = ({"subject": each.subject, "finding": each.text} for each in findings)
+    return Table({"subject": "Subject", "finding": "Finding"}, rows)

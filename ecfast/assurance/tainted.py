@@ -1,63 +1,89 @@
-"""The program that runs under Valgrind: it reads jobs as JSON, and prints the errors of each."""
+"""The program that runs under Valgrind: it reads pickled jobs, and prints the errors of each.
 
-import json
+Python is slow there, so a job comes with its ladders already traced.
+"""
+
+import pickle
 import random
 import sys
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from ecfast._ext import taint
-from ecfast._ext.batch import Batch
 from ecfast._ext.table import NativeTable
-from ecfast.arithmetic import loading, selection
+from ecfast.arithmetic.chain_kernel import ChainKernel
 from ecfast.arithmetic.curve import Curve
+from ecfast.arithmetic.defaults import kernel_of
 from ecfast.arithmetic.kernel import Kernel
-from ecfast.arithmetic.ladders import Domain, build_ladder, fixed_base_ladder
 from ecfast.arithmetic.point import Point
+from ecfast.codegen.plan import make_plan
+from ecfast.codegen.source import Recipe
+from ecfast.ladders.program import LadderProgram
+from ecfast.methods.base import Domain, Settings
 from ecfast.native.loader import load_table
 
 
-def _kernel(curve: Curve, job: dict[str, Any]) -> Kernel:
-    """The library comes by its path: Valgrind hides ADX from the check of the processor."""
-    settings = selection.choose_settings(curve.description, job["method"], job["options"])
-    (recipe,) = selection.recipes_for(curve.field.model, settings.points, job["backend"], {})
-    table = NativeTable(job["library"]) if job["library"] else load_table(recipe)
-    return curve._kernel_of(settings, recipe, table)
+class Job(NamedTuple):
+    """A kernel to run. Libraries come by path, as Valgrind hides ADX from the processor's check."""
+
+    settings: Settings
+    programs: Mapping[Domain, LadderProgram]
+    backend: str
+    plan_options: Mapping[str, Any]
+    library: str | None
+    lanes: str | None
 
 
-def _calls(kernel: Kernel, job: dict[str, Any]) -> Iterator[tuple[bytes, Callable[[Any], object]]]:
-    """Each way into the method: a secret, and the call that takes it."""
-    curve, source, settings = kernel.curve, random.Random(0), kernel.settings
-    base, size = curve.generator, curve.scalar_size
-    if settings.start:
+def job_of(kernel: Kernel, library: str | None, lanes: str | None) -> Job:
+    """Describe a kernel, with each program that `_calls` will run."""
+    settings = kernel.settings
+    domains = {settings.usual_domain}
+    if not settings.method.needs_subgroup:
+        domains.add(Domain.CURVE)
+    programs = {domain: kernel.multiplier.program(domain) for domain in domains}
+    if settings.method.has_offline_phase or kernel.multiplier.lane_recipe() is None:
+        lanes = None
+    return Job(settings, programs, kernel.backend, kernel.recipe.plan.options, library, lanes)
+
+
+def _kernel(curve: Curve, job: Job) -> Kernel:
+    settings = replace(job.settings, curve=curve.description)
+    recipe = Recipe(make_plan(curve.field.model, job.backend, **job.plan_options), settings.points)
+    table = NativeTable(job.library) if job.library else load_table(recipe)
+    kernel = kernel_of(curve, settings, recipe, table)
+    kernel.multiplier.programs.update(job.programs)
+    # Nothing here may choose a back end or compile one: packing checks points on this table.
+    kernel.multiplier.stop_looking_for_lanes()
+    curve.defaults.made[None, None] = kernel
+    if job.lanes:
+        kernel.multiplier.use_lanes(NativeTable(job.lanes))
+    return kernel
+
+
+def _calls(kernel: Kernel) -> Iterator[tuple[bytes, Callable[[Any], object]]]:
+    """Give each way into the method: a secret, and the call that takes it."""
+    curve = kernel.curve
+    base = curve.generator
+    source = random.Random(0)
+    if isinstance(kernel, ChainKernel):
         # The text of a chain is checked in Python, so the secret enters at the ladder.
-        chain = bytes(source.choices(b"01", k=settings.start.longest))
-        yield chain, lambda k: kernel._ladder(Domain.CURVE).run(k, base._words)
+        chain = bytes(source.choices(b"01", k=kernel.max_length))
+        yield chain, lambda k: kernel.executor_for(len(chain)).run_chain(bytes(k), base.words)
         return
-    scalar = source.randrange(curve.order).to_bytes(size)
+    scalar = source.randrange(curve.order).to_bytes(curve.scalar_size)
     yield scalar, lambda k: kernel.mul(k, base)
-    if settings.method.dimension == 1:
-        unproven = Point._make(curve, base._words, False, None)
+    if not kernel.settings.method.needs_subgroup:
+        unproven = Point.from_words(curve, base.words, False, None)
         yield scalar, lambda k: kernel.mul(k, unproven)
-    if not kernel._runs_batches:
-        return
-    if job["lanes"]:
-        lanes = build_ladder(NativeTable(job["lanes"]), settings, Domain.SUBGROUP)
-        kernel._runner._lanes = Batch(lanes, True)
     yield scalar * 5, lambda k: kernel.mul_many(k, base, 1)
-    if job["method"] == "window" and settings.curve.group.is_odd_prime:
-        fixed = fixed_base_ladder(kernel.table, settings, base._words)
-        yield scalar, lambda k: fixed.run(kernel._encoded(k, fixed), b"")
 
 
 def main() -> None:
-    request = json.load(sys.stdin)
-    curve = loading.curve(request["curve"])
-    for job in request["jobs"]:
-        kernel, errors = _kernel(curve, job), 0
-        # Nothing here may choose a back end or compile one: packing checks points on this table.
-        curve._kernels[None, None], kernel._runner._looked_for = kernel, 2
-        for public, call in _calls(kernel, job):
+    curve, jobs = pickle.load(sys.stdin.buffer)
+    for job in jobs:
+        errors = 0
+        for public, call in _calls(_kernel(curve, job)):
             # A copy, since Python shares the objects of single bytes.
             secret = bytes(bytearray(public)) if len(public) > 1 else bytearray(public)
             taint.conceal(secret)
@@ -65,7 +91,3 @@ def main() -> None:
             call(secret)
             errors += taint.errors() - before
         print(errors, flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -20,7 +20,8 @@ from ecfast.cli.common import (
     table_text,
 )
 from ecfast.codegen.plan import BACKENDS
-from ecfast.cost.comparison import Comparison, pairs_of
+from ecfast.cost.comparison import Comparison
+from ecfast.cost.entrants import pairs_of
 from ecfast.errors import InvalidValueError, require_choice
 from ecfast.formats.files import check_new
 from ecfast.report import plots
@@ -98,7 +99,8 @@ def cost(phases: bool, **options: Any) -> None:
     ):
         raise InvalidValueError("--phases takes only curves, --name, --method and --format")
     curves = [load_curve(each, options["name"]) for each in options["curves"]]
-    profiles = [ecfast.cost.profile(*pair) for pair in pairs_of(curves, options["methods"])]
+    pairs = pairs_of(curves, options["methods"])
+    profiles = [ecfast.cost.profile(curve, str(name)) for curve, name in pairs]
     headings = {key: text for each in profiles for key, text in each.headings.items()}
     click.echo(
         table_text(Table(headings, (row for each in profiles for row in each)), options["output"])

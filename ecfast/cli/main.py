@@ -1,6 +1,7 @@
 """The `ecfast` command: the catalogue, exports, verification and the cache."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import click
 
 import ecfast
-from ecfast.assurance import constant_time, standalone
+from ecfast.assurance import constant_time
 from ecfast.cli import costs
 from ecfast.cli.common import (
     NEGATIVE,
@@ -25,17 +26,24 @@ from ecfast.cli.common import (
     table_text,
 )
 from ecfast.cli.costs import method_option
-from ecfast.codegen.plan import BACKENDS
-from ecfast.errors import InvalidValueError
+from ecfast.codegen.plan import BACKENDS, Plan, make_plan
+from ecfast.codegen.targets import target_named
+from ecfast.cost.selection import choose_settings
+from ecfast.errors import InvalidValueError, excerpt
+from ecfast.export.files import paths_of, write_files
+from ecfast.export.source import export_c
 from ecfast.formats import sec1
 from ecfast.formats.files import check_new
 from ecfast.formats.script import write_script
 from ecfast.formats.stdcurves import write_document
+from ecfast.methods.base import Settings
 from ecfast.native import cache as kernel_cache
 from ecfast.papers import PAPERS
 from ecfast.papers.rows import UNEXPLAINED
 from ecfast.report.facts import parameter_table
 from ecfast.report.table import FORMATS, Table, printable
+
+_COMPILED = [name for name in BACKENDS if target_named(name).is_compiled]
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -97,24 +105,36 @@ def show(curve: str, name: str | None, output: str) -> None:
     default="json",
     show_default=True,
 )
-@click.option("--backend", type=click.Choice(BACKENDS[:-1]), help="For c.  [default: portable]")
+@click.option("--method", help="For c.  [default: the curve's default]")
+@click.option("--window", metavar="W", help="For c.  [default: the method's cheapest]")
+@click.option("--backend", type=click.Choice(_COMPILED), help="For c.  [default: portable]")
 @out_option
 @force_option
 def export(
-    curve: str, name: str | None, output: str, backend: str | None, out: Path | None, force: bool
+    curve: str,
+    name: str | None,
+    output: str,
+    method: str | None,
+    window: str | None,
+    backend: str | None,
+    out: Path | None,
+    force: bool,
 ) -> None:
     """Write a curve as JSON, SEC 1 parameters, a Sage script or standalone C.
 
     C goes to FILE and its header; a folder as --out gets kernel.c and kernel.h. On standard
     output, the header is part of the source.
     """
-    if backend and output != "c":
-        raise InvalidValueError("--backend applies only to the format c")
+    for option, value in (("method", method), ("window", window), ("backend", backend)):
+        if value is not None and output != "c":
+            raise InvalidValueError(f"--{option} applies only to the format c")
     if force and not out:
         raise InvalidValueError("--force applies only with --out")
     loaded = load_curve(curve, name)
     if output == "c":
-        _export_c(loaded, backend or "portable", out, force)
+        options = {} if window is None else {"window": _as_window(window)}
+        settings = choose_settings(loaded.description, method, options)
+        _export_c(settings, make_plan(loaded.field.model, backend or "portable"), out, force)
         return
     if out:
         check_new(out, force=force)
@@ -129,19 +149,26 @@ def export(
         note(f"This is the short Weierstrass model, {description.equation.model}.")
 
 
-def _export_c(curve: ecfast.Curve, backend: str, out: Path | None, force: bool) -> None:
-    if not out:
-        emit(standalone.standalone_c(curve, backend, None)[0], None)
-        return
-    if out.suffix != ".c":
-        out.mkdir(parents=True, exist_ok=True)
-        out = out / "kernel.c"
-    paths = out, out.with_suffix(".h")
-    for path in paths:
-        check_new(path, force=force)
-    for path, text in zip(paths, standalone.standalone_c(curve, backend, out.stem), strict=True):
-        emit(text, path)
-    note(f"Wrote {paths[0]} and {paths[1]}.")
+def _as_window(text: str) -> int | float:
+    """Read a whole window, or a fractional one such as 4.5."""
+    if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]{1,20})?", text.strip()):
+        raise InvalidValueError(f"--window must be a number such as 5 or 4.5, not {excerpt(text)}")
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def _export_c(settings: Settings, plan: Plan, out: Path | None, force: bool) -> None:
+    if out:
+        paths = paths_of(out)
+        for path in paths:
+            if path.parent.exists() or out.suffix == ".c":
+                check_new(path, force=force)
+        write_files(settings, plan, paths)
+        note(f"Wrote {paths[0]} and {paths[1]}.")
+    else:
+        emit(export_c(settings, plan, None).source, None)
+    if not settings.constant_time:
+        note(f"The method {settings.method.name} is variable-time: give it no secret.")
 
 
 @main.command()

@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from ecfast.arithmetic.counting import mean_workload
-from ecfast.arithmetic.selection import choose_settings
 from ecfast.cost import presets
-from ecfast.cost.comparison import in_shown_unit, key_bits, pairs_of, shown_unit
+from ecfast.cost.comparison import in_shown_unit, shown_unit
+from ecfast.cost.counting import mean_workload
+from ecfast.cost.entrants import MethodChoice, decided_settings, pairs_of
 from ecfast.cost.inversions import inversion
+from ecfast.cost.selection import choose_settings
 from ecfast.cost.sketches import cheapest, sketch
 from ecfast.eac import bounds
 from ecfast.errors import InvalidValueError, as_list, as_positive, require_choice
@@ -73,7 +74,7 @@ def plot_winner(
     curves: Any = ("jac256glv", "ted256glv", "eac358", "jac128gls4"),
     x: str = "growth",
     y: str = "A",
-    methods: Iterable[str] | None = None,
+    methods: MethodChoice | Iterable[MethodChoice] | None = None,
     platform: Any = "gmp",
     ax: "Axes | None" = None,
 ) -> "Axes":
@@ -89,10 +90,15 @@ def plot_winner(
         raise InvalidValueError(
             "the plane needs two different axes, and a platform other than host"
         )
-    chosen = [choose_settings(c.description, name, {}) for c, name in pairs_of(curves, methods)]
-    chosen = [s for s in chosen if methods or (s.method.constant_time and s.method.name != "eac-x")]
+    chosen = [
+        choose_settings(curve.description, each, {})
+        if isinstance(each, str)
+        else decided_settings(each)
+        for curve, each in pairs_of(curves, methods)
+    ]
+    chosen = [s for s in chosen if methods or (s.method.constant_time and s.method.gives_point)]
     shortest = min((s.curve.group.order.bit_length() for s in chosen), default=0)
-    chosen = [s for s in chosen if key_bits(s) >= shortest]
+    chosen = [s for s in chosen if s.method.key_bits(s.curve) >= shortest]
     if not chosen:
         raise InvalidValueError("there is nothing to compare")
     loads = [(each, each.curve.equation.field, mean_workload(each)) for each in chosen]
@@ -100,10 +106,8 @@ def plot_winner(
     def winner(ratios: dict[str, float]) -> str:
         reference = platform.references["prime"]
         costs = {n: ratio * reference.weights.M for n, ratio in ratios.items() if n != "growth"}
-        weights, growth = (
-            replace(reference.weights, **costs),
-            ratios.get("growth", reference.growth),
-        )
+        weights = replace(reference.weights, **costs)
+        growth = ratios.get("growth", reference.growth)
         varied = replace(
             platform, references={"prime": replace(reference, weights=weights, growth=growth)}
         )

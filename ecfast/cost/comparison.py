@@ -1,14 +1,15 @@
 """Methods and curves side by side: counts, predicted cost and, if asked, measured time."""
 
-import os
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any
 
-from ecfast._ext.table import TallyTable
-from ecfast.arithmetic import loading, selection
-from ecfast.arithmetic.calibration import (
+from ecfast.arithmetic.curve import Curve
+from ecfast.arithmetic.kernel import Kernel
+from ecfast.cost import presets, selection
+from ecfast.cost.calibration import (
     EMPTY_CALL,
     Work,
     field_probes,
@@ -16,18 +17,16 @@ from ecfast.arithmetic.calibration import (
     steady_seconds,
     weights_from,
 )
-from ecfast.arithmetic.counting import mean_workload
-from ecfast.arithmetic.curve import Curve
-from ecfast.arithmetic.kernel import Kernel
-from ecfast.arithmetic.ladders import Settings
-from ecfast.arithmetic.methods import METHODS
-from ecfast.arithmetic.tuning import tuned_settings
-from ecfast.cost import presets
+from ecfast.cost.counting import dry_tally, mean_workload
+from ecfast.cost.entrants import Entrant, MethodChoice, decided_settings, pairs_of
 from ecfast.cost.platforms import Platform
 from ecfast.cost.profiles import memory_of
+from ecfast.cost.tuning import tuned_settings
 from ecfast.eac.multiplication import random_chain
-from ecfast.errors import InvalidValueError, as_flag, as_list
+from ecfast.errors import InvalidValueError, as_flag
+from ecfast.methods.base import FORMULA_OPTIONS, Settings
 from ecfast.native import timings
+from ecfast.native.loader import first_table
 from ecfast.report import plots
 from ecfast.report.progress import progress
 from ecfast.report.table import Table
@@ -52,7 +51,9 @@ class Comparison(Table):
     ) -> None:
         if not entries:
             raise InvalidValueError("there is nothing to compare")
-        self.platform, self.unit = platform, shown_unit(platform)
+        self.platform = platform
+        self.unit = shown_unit(platform)
+        self._labels = _labels([settings for settings, _, _ in entries])
         self._parts = [
             {n: in_shown_unit(platform, c) for n, c in each[1].items()} for each in entries
         ]
@@ -77,26 +78,25 @@ class Comparison(Table):
             points[row[key]].append((row[x], row[y]))
         return points
 
-    def _label(self, row: Mapping[str, Any]) -> str:
-        several = len({each["curve"] for each in self.rows}) > 1
-        steps = f", {row['bits']} steps" if METHODS[row["method"]].takes_chain else ""
-        return f"{row['curve']}: " * several + f"{row['method']}{steps}"
-
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Predicted cost stacked by operation, beside the measured time if there is one."""
-        labels = [self._label(row) + " (constant time)" * row["constant_time"] for row in self.rows]
+        """Plot the predicted cost by operation, beside the measured time if there is one."""
+        labels = [
+            f"{label} (constant time)" if row["constant_time"] else label
+            for label, row in zip(self._labels, self.rows, strict=True)
+        ]
         measured = [row["measured"] for row in self.rows if "measured" in row]
         axes = plots.axes_or_new(ax, len(self))
         return plots.stacked_bars(axes, labels, self._parts, measured, self._axis_unit)
 
     def plot_memory(self, ax: "Axes | None" = None) -> "Axes":
-        """Predicted cost against memory."""
-        data = {self._label(row): [(row["bytes"], row["predicted"])] for row in self.rows}
+        """Plot the predicted cost against memory."""
+        points = ([(row["bytes"], row["predicted"])] for row in self.rows)
+        data = dict(zip(self._labels, points, strict=True))
         x, y = "Memory for field elements (bytes)", f"Predicted cost ({self._axis_unit})"
         return plots.series(plots.axes_or_new(ax), data, x, y, joined=False)
 
     def plot_accuracy(self, ax: "Axes | None" = None) -> "Axes":
-        """Predicted against measured time."""
+        """Plot the predicted against the measured time."""
         if "measured" not in self.headings:
             raise InvalidValueError("nothing was measured; compare with measure=True")
         key = "method" if len({row["curve"] for row in self.rows}) == 1 else "curve"
@@ -105,7 +105,7 @@ class Comparison(Table):
         return plots.against_diagonal(plots.axes_or_new(ax), data, x, y, _ACCURACY)
 
     def image(self, kind: str = "png") -> bytes:
-        """`plot` as the bytes of a png, svg or pdf file."""
+        """Give `plot` as the bytes of a png, svg or pdf file."""
         return plots.image(self.plot(plots.new_axes(len(self), shown=False)), kind)
 
 
@@ -117,9 +117,21 @@ def in_shown_unit(platform: Platform, cost: float) -> float:
     return cost / 1e3 if platform.unit == "ns" else cost
 
 
-def key_bits(settings: Settings) -> int:
-    """The length of a scalar, or of the longest chain that is safe on the curve."""
-    return settings.start.longest if settings.start else settings.curve.group.order.bit_length()
+def _labels(compared: Sequence[Settings]) -> list[str]:
+    """Name each row for a plot. Those that would have one name are numbered."""
+    has_several_curves = len({each.curve.labels.name for each in compared}) > 1
+    labels = []
+    for settings in compared:
+        label = settings.method.name
+        if settings.method.takes_chain:
+            label += f", {settings.method.key_bits(settings.curve)} steps"
+        if has_several_curves:
+            label = f"{settings.curve.labels.name}: {label}"
+        labels.append(label)
+    return [
+        f"{label} ({labels[: at + 1].count(label)})" if labels.count(label) > 1 else label
+        for at, label in enumerate(labels)
+    ]
 
 
 def _row(settings: Settings) -> dict[str, Any]:
@@ -127,9 +139,9 @@ def _row(settings: Settings) -> dict[str, Any]:
     return {
         "curve": settings.curve.labels.name,
         "method": settings.method.name,
-        "bits": key_bits(settings),
+        "bits": settings.method.key_bits(settings.curve),
         "window": settings.window,
-        "constant_time": settings.method.constant_time,
+        "constant_time": settings.constant_time,
         **{name: float(count) for name, count in mean_workload(settings).counts.to_dict().items()},
         "registers": memory.registers,
         "bytes": memory.bytes,
@@ -137,9 +149,10 @@ def _row(settings: Settings) -> dict[str, Any]:
 
 
 def workload(kernel: Kernel) -> Work:
-    """Runs so many multiplications of one point of the subgroup, by varying scalars."""
-    curve, point = kernel.curve, kernel.curve.random_point()
-    draw = random_chain if kernel.method in curve.chain_methods else Curve.random_scalar
+    """Give a loop of multiplications of one point of the subgroup, by varying scalars."""
+    curve = kernel.curve
+    point = curve.random_point()
+    draw = random_chain if kernel.settings.method.takes_chain else Curve.random_scalar
     scalars = cycle([draw(curve) for _ in range(_TIMED_SCALARS)])
 
     def work(times: int) -> None:
@@ -150,15 +163,18 @@ def workload(kernel: Kernel) -> Work:
 
 
 def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
-    """A prediction has the field operations, and the ladder over a table that does nothing:
-    the call, the split and the recoding. A measurement times those anew, in its own rounds."""
+    """Compare kernels on this machine.
+
+    A prediction has the field operations, and the ladder over a table that does nothing: the
+    call, the split and the recoding. A measurement times those anew, in its own rounds.
+    """
     entries = []
     # Equal curves may differ in name, and each keeps its rows.
     for curve in {id(kernel.curve): kernel.curve for kernel in kernels}.values():
         own = {_key(kernel): kernel for kernel in kernels if kernel.curve is curve}
         probes = {name: work for k in own.values() for name, work in field_probes(k.recipe).items()}
         for key, kernel in own.items():
-            probes[key] = workload(kernel.on_table(TallyTable(kernel.table, dry=True)))
+            probes[key] = workload(kernel.on_table(dry_tally(kernel.recipe, kernel.table)))
         with progress() as show:
             show(f"timing {curve.name}")
             if measure:
@@ -185,64 +201,60 @@ def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
 
 
 def _key(kernel: Kernel) -> str:
-    return f"{kernel.recipe.fingerprint} {kernel.curve.order:x} {kernel.method} {kernel.options}"
+    """Name a kernel's timings by its program, since a user's ladder may change under one name."""
+    program = kernel.multiplier.program(kernel.settings.usual_domain)
+    digest = hashlib.sha256(repr(program).encode()).hexdigest()[:16]
+    return f"{kernel.recipe.fingerprint} {kernel.curve.order:x} {kernel.method} {digest}"
 
 
-def load_curves(curves: Any) -> list[Curve]:
-    single = isinstance(curves, str | Mapping | os.PathLike) or not isinstance(curves, Iterable)
-    return [loading.curve(each) for each in ([curves] if single else curves)]
-
-
-def pairs_of(curves: Any, methods: Iterable[str] | None) -> list[tuple[Curve, str]]:
-    """Each method on the curves that have it. One that no curve has is refused."""
-    loaded = load_curves(curves)
-    if isinstance(methods, str):
-        methods = [methods]
-    wanted = [] if methods is None else as_list(methods, "the methods")
-    pairs = [
-        (curve, name)
-        for curve in loaded
-        for name in wanted or curve.methods + curve.chain_methods
-        if name in curve.methods + curve.chain_methods
-    ]
-    for name in wanted:
-        if loaded and name not in (each for _, each in pairs):
-            selection.find_method(loaded[0].description, name)
-    return pairs
+def _host_kernel(curve: Curve, entrant: Entrant, backend: str | None, *, tune: bool) -> Kernel:
+    if isinstance(entrant, str):
+        return curve.kernel(entrant, backend, tune=tune)
+    if isinstance(entrant, Settings):
+        recipes = selection.recipes_for(curve.field.model, entrant.points, backend, {})
+        return Kernel(curve, entrant, *first_table(recipes))
+    if backend not in (None, entrant.backend):
+        raise InvalidValueError(f"{entrant!r} is not on the back end {backend}")
+    return entrant
 
 
 def compare(
     curves: Any,
     platform: Any = "host",
     *,
-    methods: Iterable[str] | None = None,
+    methods: MethodChoice | Iterable[MethodChoice] | None = None,
     backend: str | None = None,
     measure: bool = False,
     tune: bool = False,
 ) -> Comparison:
-    """Each curve's methods, weighted by a platform's field operations.
+    """Compare each curve's methods, weighted by a platform's field operations.
 
-    On this machine they are the default kernels, and elsewhere each has the platform's best
-    window. `tune` chooses the formulas too. `measure` times the kernels, on this machine only.
+    A method is a name, a ladder from `ecfast.ladder`, or a kernel. On this machine a name stands
+    for its default kernel, and elsewhere it has the platform's best window; `tune` chooses its
+    formulas too. `measure` times the kernels, on this machine only.
     """
-    platform, pairs = presets.platform(platform), pairs_of(curves, methods)
+    platform = presets.platform(platform)
+    pairs = pairs_of(curves, methods)
     measure = as_flag(measure, "measure")
     tune = as_flag(tune, "tune")
     if platform.is_host:
-        kernels = [curve.kernel(name, backend, tune=tune) for curve, name in pairs]
+        kernels = [_host_kernel(curve, entrant, backend, tune=tune) for curve, entrant in pairs]
         return on_host(kernels, measure=measure)
     if measure or backend is not None:
         raise InvalidValueError("measuring and back ends apply to the platform host only")
+    choose = tuned_settings if tune else selection.choose_settings
     entries = []
-    for curve, name in pairs:
-        weights, choose = (
-            platform.weights(curve),
-            tuned_settings if tune else selection.choose_settings,
-        )
-        settings = choose(curve.description, name, {}, weights)
-        chosen = [
-            each for key, each in settings.options.items() if key in selection.FORMULA_OPTIONS
-        ]
-        more = {"options": ", ".join(map(str, chosen))} if tune else {}
+    for curve, entrant in pairs:
+        weights = platform.weights(curve)
+        if isinstance(entrant, str):
+            settings = choose(curve.description, entrant, {}, weights)
+        else:
+            settings = decided_settings(entrant)
+        more: dict[str, Any] = {}
+        if tune:
+            chosen = (each for key, each in settings.options.items() if key in FORMULA_OPTIONS)
+            more["options"] = ", ".join(map(str, chosen))
+        if isinstance(entrant, Kernel):
+            more["constant_time"] = entrant.constant_time
         entries.append((settings, weights.breakdown(mean_workload(settings)), more))
     return Comparison(platform, entries)

@@ -2,25 +2,24 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import floor
-from typing import Any
+from typing import Any, NamedTuple
 
-from ecfast.arithmetic.counting import counting_recipe, counts_of, mean_workload, row_entries
-from ecfast.arithmetic.ladders import Settings, split_of
+from ecfast.cost.counting import counting_recipe, counts_of, mean_workload
 from ecfast.cost.means import settings_of
 from ecfast.errors import InvalidValueError
 from ecfast.exact.session import sage
+from ecfast.methods.base import Settings
 from ecfast.program.counts import Counts
 
-# The share of columns that are not zero, on average and at most, for methods with no window.
-_DENSITIES = {
-    "double-and-add": (Fraction(1, 2), Fraction(1)),
-    "naf": (Fraction(1, 3), Fraction(1, 2)),
-    "glv": (Fraction(3, 4), Fraction(1)),
-    "glv-jsf": (Fraction(1, 2), Fraction(2, 3)),
-}
-_STEPS = {"ladder": "ladder_step", "eac": "eac_step", "eac-x": "eac_step_x"}
-_STEPS |= {"eac-zaddb": "eac_zaddb_big"}
+
+class _Prices(NamedTuple):
+    """The counts of the things that a main loop is made of."""
+
+    double: Counts
+    # What an addition adds to the doubling that it follows, and any other addition.
+    merged: Counts
+    add: Counts
+    negate: Counts
 
 
 def phase_counts(settings: Settings, phase: str) -> Counts:
@@ -36,44 +35,36 @@ def _most(*counts: Counts) -> Counts:
     return Counts(**{name: max(getattr(each, name) for each in counts) for name in "MSAIC"})
 
 
-def _steps(settings: Settings) -> tuple[Counts, Counts, Counts, Counts]:
-    """A doubling, the extra for an addition after one, any other addition, and a negation."""
-    names = ["double", "double_add", "add", "negate"]
-    if settings.method.recoding == "mixed":
-        names = ["mixed_double", "mixed_double_last", "mixed_add", "mixed_negate"]
-    double, merged, add, negate = (_cost(settings, name) for name in names)
+def _prices(settings: Settings) -> _Prices:
+    names = settings.method.loop_operations
+    double, add, negate = (
+        _cost(settings, name) for name in (names.double, names.add, names.negate)
+    )
     assert double and add and negate
-    if settings.method.recoding == "mixed":
-        merged = add + (merged or Counts())
-    return double, merged + double * -1 if merged else add, add, negate
+    parts = [_cost(settings, name) for name in names.merged]
+    merged = add
+    if None not in parts:
+        merged = sum(filter(None, parts), double * -1)
+    return _Prices(double, merged, add, negate)
 
 
 def worst_loop(settings: Settings) -> Counts:
-    """An upper bound for every scalar on which no fast addition fails."""
+    """Bound the main loop, for every scalar on which no fast addition fails."""
     method = settings.method
-    if method.constant_time or method.takes_chain:
+    split = method.split_on(settings.curve)
+    bits = (split.bound if split else settings.modulus(settings.usual_domain)).bit_length()
+    worst = method.worst_loop(bits)
+    if worst is None:
         return phase_counts(settings, "main loop")
-    bits = settings.curve.group.order.bit_length()
-    if method.dimension > 1:
-        bits = split_of(settings).bound.bit_length()
-    elif not settings.curve.group.is_odd_prime:
-        bits = settings.curve.group.curve_order.bit_length()
-    doublings = bits - (method.recoding == "binary")
-    if settings.window is None:
-        additions = floor(_DENSITIES[method.name][1] * (doublings + 1) + Fraction(2, 3)) - 1
-    else:
-        spacing = floor(settings.window) + (method.recoding == "mixed")
-        additions = method.dimension * (bits // spacing + 1) - 1
-    double, merged, add, negate = _steps(settings)
-    addition = _most(merged, add) if method.dimension > 1 else merged
+    prices = _prices(settings)
+    # With several parts, an addition may follow another in place of a doubling.
+    addition = _most(prices.merged, prices.add) if method.dimension > 1 else prices.merged
     # A run of doublings may trade squarings for multiplications.
     runs = ((_cost(settings, f"double_{times}"), times) for times in (2, 4))
-    double = _most(double, *(cost / times for cost, times in runs if cost))
-    first = _cost(settings, "mixed_start_add" if method.recoding == "mixed" else "lift")
-    loop = (
-        double * doublings + _most(addition, Counts()) * additions + _most(first or Counts(), add)
-    )
-    return loop + negate * (additions + 1) * (method.name != "double-and-add")
+    double = _most(prices.double, *(cost / times for cost, times in runs if cost))
+    first = _most(_cost(settings, method.loop_operations.first) or Counts(), prices.add)
+    loop = double * worst.doublings + _most(addition, Counts()) * worst.additions
+    return loop + first + prices.negate * worst.negations
 
 
 @dataclass(frozen=True)
@@ -89,7 +80,7 @@ class ClosedForm:
 
 
 def closed_form(curve: Any, method: str | None = None, **options: Any) -> ClosedForm:
-    """For the formulas of this curve. It leaves out the rounding of n to whole windows.
+    """Give a method's mean counts for this curve's formulas, without rounding n to whole windows.
 
     With a general a, a doubling costs its mean over the runs of the kernel's own `window`.
     """
@@ -111,50 +102,38 @@ def closed_form(curve: Any, method: str | None = None, **options: Any) -> Closed
 
 
 def _table_terms(settings: Settings, w: Any, t: Any) -> list[tuple[Counts, Any]]:
-    """A table costs a + bw + ct, which three windows determine."""
+    """Fit the table's cost, which is a + bw + ct, to three windows."""
     windows = settings.method.windows_on(settings.curve)
-    samples = [replace(settings, window=window) for window in windows if window > 1]
-    samples = [each for each in samples if row_entries(each) > 1][:3]
-    if len(samples) < 3 or settings.window == 1:
+    methods = [replace(settings.method, window=window) for window in windows if window > 1]
+    methods = [each for each in methods if each.row_entries > 1][:3]
+    if len(methods) < 3 or settings.window == 1:
         return [(phase_counts(settings, "precomputation"), 1)]
-    rows = [[1, each.window, row_entries(each)] for each in samples]
+    rows = [[1, each.window, each.row_entries] for each in methods]
     shares = sage().vector([1, w, t]) * sage().matrix(sage().QQ, rows).inverse()
-    tables = (phase_counts(each, "precomputation") for each in samples)
+    tables = (phase_counts(replace(settings, method=each), "precomputation") for each in methods)
     return list(zip(tables, shares, strict=True))
 
 
 def _loop_terms(settings: Settings, n: Any, w: Any) -> list[tuple[Counts, Any]]:
     method = settings.method
-    if method.name in _STEPS:
-        return [(_cost(settings, _STEPS[method.name]) or Counts(), n + int(method.takes_chain))]
-    double, merged, add, negate = _steps(settings)
-    length, rows = n / method.dimension, method.dimension
-    if settings.window is None and method.constant_time:
-        w = 1
-    if method.constant_time:
-        rows = 1 if method.recoding == "sign-aligned" else rows
-        columns = (length - (w - 1) / n.parent()(2)) / w
-        doublings, additions, first = columns * w, rows * (columns + 1) - 1, columns
-        negations = additions + 1
-    elif settings.window is None:
-        doublings = length - 2 + (method.recoding != "binary") / n.parent()(2)
-        first = additions = sage().QQ(_DENSITIES[method.name][0]) * (doublings + 1)
-        negations = additions / 2 * (method.name != "double-and-add")
-    else:
-        spacing = w + 1 + (method.recoding == "mixed")
-        doublings = length - 1 - spacing / (2 * rows) + 1 / n.parent()(rows)
-        additions = rows * (length / spacing + 1 / n.parent()(4)) - 1
-        first, negations = doublings * (1 - (1 - 1 / spacing) ** rows), additions / 2
-    if method.constant_time and (settings.window or 1) == 1:
-        merged = add
-    terms = [(merged, first), (add, additions - first), (negate, negations)]
-    return [*terms, (_mean_doubling(settings, double), doublings)]
+    if method.step is not None:
+        # A chain ends with one more step, which adds its two points.
+        return [(_cost(settings, method.step) or Counts(), n + 1 if method.takes_chain else n)]
+    mean = method.mean_loop(n, n.parent()(1) if settings.window is None else w)
+    prices = _prices(settings)
+    return [
+        (prices.merged, mean.merged),
+        (prices.add, mean.additions - mean.merged),
+        (prices.negate, mean.negations),
+        (_mean_doubling(settings, prices.double), mean.doublings),
+    ]
 
 
 def _mean_doubling(settings: Settings, double: Counts) -> Counts:
-    """Runs of doublings save the same share at every window, to a first approximation."""
+    """Give a doubling's mean counts. Runs of them save about the same share at every window."""
     calls = mean_workload(settings).phases["main loop"]
-    saved, doublings = Counts(), calls.get("double", 0) + calls.get("double_add", 0)
+    saved = Counts()
+    doublings = calls.get("double", 0) + calls.get("double_add", 0)
     for times in (2, 4):
         if cost := _cost(settings, f"double_{times}"):
             saved += (cost + double * -times) * calls.get(f"double_{times}", 0)

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from ecfast.arithmetic.calibration import measured_weights
-from ecfast.arithmetic.counting import Weights, base_costs
 from ecfast.arithmetic.field import Field
+from ecfast.cost.calibration import measured_weights
+from ecfast.cost.counting import Weights, base_costs
 from ecfast.errors import InvalidTypeError
 from ecfast.model.extension import ExtensionField
 from ecfast.model.field import FiniteField
 from ecfast.model.inversion import original_chain, products
+from ecfast.model.limits import ceil_div
 from ecfast.report.table import Table
 
 # The inversion of a prime field in its multiplications, where a platform does not say.
@@ -61,7 +62,7 @@ class Platform:
         return self._binary(model.degree) if model.is_binary else self._prime(model.bits)
 
     def _words(self, bits: int) -> int:
-        return -(-bits // self.word_bits)
+        return ceil_div(bits, self.word_bits)
 
     def _scaled(self, reference: Reference, bits: int) -> Weights:
         ratio = self._words(bits) / self._words(reference.bits)

@@ -8,7 +8,7 @@ from math import isfinite, log
 from pathlib import Path
 from typing import Any
 
-from ecfast.arithmetic.counting import Weights
+from ecfast.cost.counting import Weights
 from ecfast.cost.platforms import USUAL_INVERSION, Platform, Reference
 from ecfast.errors import InvalidTypeError, InvalidValueError, excerpt, require_choice
 from ecfast.formats.files import as_text, check_nesting, read_bytes

@@ -3,20 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ecfast.arithmetic.counting import (
-    counting_recipe,
-    entry_elements,
-    mean_workload,
-    row_entries,
-    with_base,
-)
-from ecfast.arithmetic.ladders import Settings, split_of, splitter_for
+from ecfast.cost.counting import counting_recipe, mean_workload, with_base
+from ecfast.cost.entrants import UserLadder
 from ecfast.cost.loops import phase_counts, worst_loop
 from ecfast.cost.means import settings_of
+from ecfast.ladders.recodings import word_products
+from ecfast.methods.base import Settings
+from ecfast.model.limits import ceil_div
 from ecfast.program.counts import Counts, WordCounts
 from ecfast.report.table import Table
-
-_JOINT_ENTRIES = {"glv": 4, "glv-jsf": 4}
 
 
 @dataclass(frozen=True)
@@ -28,27 +23,22 @@ class Memory:
 
 
 def memory_of(settings: Settings) -> Memory:
-    method, programs = settings.method, counting_recipe(settings).programs
+    """Count the registers of the main loop's largest operation, its tables and what it keeps."""
+    programs = counting_recipe(settings).programs
     calls = mean_workload(settings).phases["main loop"]
-    hot = [name for name, times in calls.items() if times and name in programs]
-    registers = max(programs[name].registers for name in hot or ["double"])
-    if method.recoding == "montgomery":
-        registers += 1
-    elif not method.takes_chain:
-        rows = 1 if method.recoding == "sign-aligned" else method.dimension
-        entries = _JOINT_ENTRIES.get(method.name, rows * row_entries(settings))
-        # An addition's entry is counted with the table, unless a look-up made a copy of it.
-        registers += (entries - (not method.constant_time)) * entry_elements(settings)
-    return Memory(registers, -(-registers * settings.curve.equation.field.bits // 8))
+    hot = [programs[name] for name, times in calls.items() if times and name in programs]
+    registers = settings.method.registers(settings, hot or [programs["double"]])
+    return Memory(registers, ceil_div(registers * settings.curve.equation.field.bits, 8))
 
 
 class Profile(Table):
     """`mean` and `worst` have the Counts of each phase and of the "total"."""
 
     def __init__(self, settings: Settings) -> None:
-        field, method = settings.curve.equation.field, settings.method
-        splits = method.dimension > 1 or method.recoding == "regular"
-        products = splitter_for(split_of(settings)).word_products if splits else 0
+        field = settings.curve.equation.field
+        method = settings.method
+        split = method.split_on(settings.curve)
+        products = word_products(split) if split else 0
         self.mean = {"split": Counts(words=WordCounts(multiplications=products))}
         self.mean |= {
             phase: phase_counts(settings, phase) for phase in mean_workload(settings).phases
@@ -73,6 +63,6 @@ class Profile(Table):
         super().__init__(headings, (which | row for row in rows))
 
 
-def profile(curve: Any, method: str | None = None, **options: Any) -> Profile:
-    """It takes the keywords of `Curve.kernel`."""
+def profile(curve: Any, method: str | UserLadder | None = None, **options: Any) -> Profile:
+    """Give a method's counts by phase, and its memory. The keywords are `Curve.kernel`'s."""
     return Profile(settings_of(curve, method, options.pop("backend", None), options))

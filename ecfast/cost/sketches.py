@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from itertools import count
 
-from ecfast.arithmetic.counting import Weights, mean_workload
-from ecfast.arithmetic.ladders import Settings
-from ecfast.arithmetic.methods import METHODS, method_names
-from ecfast.arithmetic.selection import RANKING_SAMPLES, choose_settings
+from ecfast.cost.counting import Weights, mean_workload
+from ecfast.cost.selection import RANKING_SAMPLES, choose_settings
 from ecfast.errors import InvalidValueError
+from ecfast.methods.base import Settings
+from ecfast.methods.registry import METHODS, method_names
 from ecfast.model.binary import BinaryField
 from ecfast.model.curve import Description, Labels
 from ecfast.model.edwards import TwistedEdwards
@@ -63,7 +63,7 @@ def cheapest(
     curve: Description, weights: Weights, *, constant_time: bool = True, chains: bool = False
 ) -> tuple[float, Settings]:
     """The cost of the best method, and that method. eac-x is left out, as it gives no point."""
-    names = [name for name in method_names(curve, chains=chains) if name != "eac-x"]
+    names = [name for name in method_names(curve, chains=chains) if METHODS[name].gives_point]
     settings = [
         choose_settings(curve, name, {}, weights)
         for name in names

@@ -5,8 +5,8 @@ from math import inf
 from typing import Any
 
 from ecfast.arithmetic import loading
-from ecfast.arithmetic.counting import Weights
 from ecfast.cost import presets
+from ecfast.cost.counting import Weights
 from ecfast.cost.inversions import inversion
 from ecfast.cost.loops import phase_counts
 from ecfast.cost.means import expected, settings_of

@@ -7,45 +7,22 @@ there too. `is_degenerate` tests the map's denominators, and the bound program g
 outputs if one of the formula's own divisors is zero.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from ecfast.arithmetic.curve import Curve
-from ecfast.custom.bound_systems import BoundSystem, SystemTracer
+from ecfast.custom.bound_systems import SystemTracer
 from ecfast.custom.completeness import is_complete_on
 from ecfast.custom.models import fit
 from ecfast.custom.statement import Scale, Statement
 from ecfast.errors import InvalidValueError
+from ecfast.formulas.bound import BoundFormula
 from ecfast.model.curve import Description
 from ecfast.program.instructions import Block, Instruction, Op, Program
 
 if TYPE_CHECKING:
     from ecfast.custom.formulas import Formula
-
-__all__ = ["BoundFormula", "BoundSystem", "bind"]
-
-
-@dataclass(frozen=True)
-class BoundFormula:
-    """A proved formula over one curve's field, with that curve's constants."""
-
-    name: str
-    system: BoundSystem
-    # Each input and each output, as multiples of (P,) or (P, Q).
-    inputs: tuple[tuple[int, ...], ...]
-    outputs: tuple[tuple[int, ...], ...]
-    # For each input, whether it is assumed to be a lifted affine point.
-    scale_one: tuple[bool, ...]
-    # All inputs are assumed to have one scale; all outputs are proved to.
-    inputs_share_z: bool
-    outputs_share_z: bool
-    # One block of `system.size` elements for each input, and one for each output.
-    program: Program
-    # It is proved to give valid variables of the right points for all inputs from the generator's
-    # subgroup. That includes the identity, except as a lifted input where it is not affine.
-    complete: bool
-
 
 _BOUND: "WeakKeyDictionary[Formula, dict[Description, BoundFormula]]" = WeakKeyDictionary()
 

@@ -1,7 +1,6 @@
 """Traces a coordinate system's own operations for one curve."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import product
 from operator import mul
@@ -13,33 +12,10 @@ from ecfast.custom.systems import Values
 from ecfast.custom.values import Operand
 from ecfast.errors import InvalidValueError
 from ecfast.exact.maps import RationalFunction
+from ecfast.formulas.bound import BoundSystem
 from ecfast.model.field import Value
 from ecfast.program.instructions import Program
 from ecfast.program.tracer import Element, Flag, Formula
-
-
-@dataclass(frozen=True)
-class BoundSystem:
-    """A coordinate system on one curve. It is equal for all formulas in those coordinates.
-
-    An affine block is (x, y) in the coordinates of the curve's built-in formulas.
-    """
-
-    name: str
-    # The field elements of a point.
-    size: int
-    # (affine) -> (point), at scale 1. A point that the system cannot hold comes out degenerate.
-    lift: Program
-    # (point) -> (affine, flag), with at most one inversion; None if the system keeps only x or y.
-    # A degenerate point sets the flag, and gives what the built-in operation gives at infinity.
-    to_affine: Program | None
-    # (any one element) -> (point); None if the system cannot hold the identity.
-    identity: Program | None
-    # (point) -> (point); None if that would take an inversion.
-    negate: Program | None
-    # (point) -> (flag). Of all that these programs and bound formulas can give from valid points,
-    # it is clear just for finite points at a scale that is not 0. It does not test the equation.
-    is_degenerate: Program
 
 
 class SystemTracer:

@@ -1,17 +1,19 @@
-"""The kernel that runs a user's formula, and falls back on the built-in ones where that fails."""
+"""The kernels that run a user's formula in a built-in method."""
 
+import os
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from ecfast.arithmetic import selection
 from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.kernel import Kernel
 from ecfast.arithmetic.point import Point
-from ecfast.arithmetic.samples import seeded
-from ecfast.errors import VerificationError, as_integer
+from ecfast.cost import selection
+from ecfast.errors import InvalidValueError, VerificationError, as_integer
 from ecfast.exact.curves import multiple
+from ecfast.exact.samples import seeded
 from ecfast.native.loader import first_table
 from ecfast.program.instructions import Program
 
@@ -26,10 +28,15 @@ _SHORT_SCALARS = (3, 5, 7)
 
 
 class FormulaKernel(Kernel):
-    """A proved formula is right wherever it gives z != 0, and a z of 0 is kept to the end.
-    Such a product is done again by the built-in formulas, so this is not constant-time."""
+    """Runs a formula that may fail, and then multiplies again by the built-in formulas.
 
-    _runs_batches = False
+    A proved formula is right wherever it gives z != 0, and a z of 0 is kept to the end. The second
+    product depends on the scalar, so this is not constant-time.
+    """
+
+    @property
+    def runs_batches(self) -> bool:
+        return False
 
     @property
     def constant_time(self) -> bool:
@@ -39,19 +46,19 @@ class FormulaKernel(Kernel):
         product = super().mul(k, point)
         if self._is_trusted(product, point):
             return product
-        return self._curve.kernel(self.method).mul(k, point)
+        return self.curve.kernel(self.method).mul(k, point)
 
     def mul_halves(self, k1: int, k2: int, point: Point) -> Point:
         product = super().mul_halves(k1, k2, point)
         if self._is_trusted(product, point):
             return product
-        return self._curve.kernel(self.method).mul_halves(k1, k2, point)
+        return self.curve.kernel(self.method).mul_halves(k1, k2, point)
 
     def _is_trusted(self, product: Point, point: Point) -> bool:
         """On an Edwards curve, z = 0 marks a failure only among points of odd order."""
         if self._settings.points.family != "edwards":
             return product.is_affine
-        return product.is_affine and point.in_subgroup and self._curve.order % 2 == 1
+        return product.is_affine and point.in_subgroup and self.curve.order % 2 == 1
 
     def verify(self, samples: int = 32, seed: int = 0) -> int:
         """Compare with Sage as any kernel does, and then with no fallback on ordinary cases.
@@ -68,19 +75,20 @@ class FormulaKernel(Kernel):
     @property
     def _ordinary_order(self) -> int:
         """The order of the subgroup in which a failure shows: on an Edwards curve, the odd part."""
-        order = self._curve.order
+        order = self.curve.order
         if self._settings.points.family == "edwards":
             return order // (order & -order)
         return order
 
     def _ordinary_points(self, source: random.Random) -> Iterator[Point]:
-        curve, order = self._curve, self._ordinary_order
+        curve = self.curve
+        order = self._ordinary_order
         while True:
             yield self._by_sage(source.randrange(order) * (curve.order // order), curve.generator)
 
     def _by_sage(self, k: int, member: Point) -> Point:
         model = self._settings.curve.equation.model
-        return self._curve.from_model(multiple(model, k, member.on_model), True)
+        return self.curve.from_model(multiple(model, k, member.on_model), True)
 
     def _succeeds(self, kernel: Kernel, k: int, point: Point) -> bool:
         """Run a ladder with no fallback. It may give z = 0, but never a wrong point."""
@@ -96,12 +104,12 @@ class FormulaKernel(Kernel):
         """Make double-and-add over the same compiled operations."""
         settings = selection.choose_settings(self._settings.curve, "double-and-add", {})
         settings = replace(settings, points=self._settings.points)
-        return Kernel(self._curve, settings, self._recipe, self._table)
+        return Kernel(self.curve, settings, self.recipe, self.table)
 
     def _verify_random_products(self, points: Iterator[Point], count: int, seed: int) -> int:
         """Require the formula itself to multiply random points of a large group."""
         source = random.Random(f"scalars {seed}")
-        cases = [(source.randrange(self._curve.order), next(points)) for _ in range(count)]
+        cases = [(source.randrange(self.curve.order), next(points)) for _ in range(count)]
         failed = [case for case in cases if not self._succeeds(self, *case)]
         if self._settings.method.dimension > 1 and len(failed) < count:
             # A split may start by adding P to its image. With j = 0 the two have the same y, up
@@ -132,17 +140,59 @@ class FormulaKernel(Kernel):
             "exceptional case; only the built-in formulas get that product right"
         )
 
+    def export(self, path: str | os.PathLike[str], backend: str | None = None) -> list[Path]:
+        raise _not_exported("relies on Python to redo a product where the formula fails")
+
     def __reduce__(self) -> tuple[Any, ...]:
-        """Keep the traced programs, so that neither the user's function nor Sage is needed."""
-        overrides = self._settings.points.overrides
-        return compiled, (self._curve, self.method, self.backend, self._settings.options, overrides)
+        return compiled, _arguments(self)
+
+
+class CompleteFormulaKernel(Kernel):
+    """Runs an addition that never fails in the subgroup. Other points get the built-in one."""
+
+    @property
+    def runs_batches(self) -> bool:
+        return bool(self.curve.cofactor == 1)
+
+    def mul(self, k: Any, point: Point) -> Any:
+        self.curve.require_own(point)
+        if point.in_subgroup:
+            return super().mul(k, point)
+        return self.curve.kernel(self.method).mul(k, point)
+
+    def export(self, path: str | os.PathLike[str], backend: str | None = None) -> list[Path]:
+        if self.curve.cofactor > 1:
+            raise _not_exported("relies on Python for the points outside the subgroup")
+        return super().export(path, backend)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return compiled, (*_arguments(self), True)
+
+
+def _not_exported(cause: str) -> InvalidValueError:
+    return InvalidValueError(
+        f"this kernel {cause}, so it has no C; give the formula to a ladder, with "
+        "@ecfast.ladder(formulas=[...]), and export that ladder's kernel"
+    )
+
+
+def _arguments(kernel: Kernel) -> tuple[Any, ...]:
+    """Keep the traced programs, so that neither the user's function nor Sage is needed."""
+    settings = kernel.settings
+    return kernel.curve, kernel.method, kernel.backend, settings.options, settings.points.overrides
 
 
 def compiled(
-    curve: Curve, method: str, backend: str | None, options: Mapping[str, Any], overrides: Overrides
-) -> FormulaKernel:
+    curve: Curve,
+    method: str,
+    backend: str | None,
+    options: Mapping[str, Any],
+    overrides: Overrides,
+    is_complete: bool = False,
+) -> Kernel:
     """Build a kernel that has these operations in place of the built-in ones."""
     settings = selection.choose_settings(curve.description, method, options)
     points = replace(settings.points, overrides=overrides)
     recipe, table = first_table(selection.recipes_for(curve.field.model, points, backend, {}))
-    return FormulaKernel(curve, replace(settings, points=points), recipe, table)
+    kind = CompleteFormulaKernel if is_complete else FormulaKernel
+    return kind(curve, replace(settings, points=points), recipe, table)

@@ -186,7 +186,7 @@ class Formula:
         return self._statement
 
     def kernel(self, curve: Any, method: str | None = None, backend: str | None = None) -> Kernel:
-        """A kernel with this doubling or addition in place of the built-in one."""
+        """Give a kernel with this doubling or addition in place of the built-in one."""
         require_names(method=method, backend=backend)
         loaded = as_curve(curve)
         return kernels.with_formula(self.proved_statement(), loaded, method, backend)

@@ -1,22 +1,24 @@
 """Compiles a proved formula: by itself, and in place of a kernel's doubling or addition."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ecfast.arithmetic import selection
-from ecfast.arithmetic.calibration import Work, steady_seconds
-from ecfast.arithmetic.counting import mean_workload
 from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.kernel import Kernel
+from ecfast.cost import selection
+from ecfast.cost.calibration import Work, steady_seconds
 from ecfast.cost.comparison import workload
-from ecfast.custom.formula_kernel import FormulaKernel, compiled
+from ecfast.cost.counting import mean_workload
+from ecfast.custom.completeness import is_complete_on
+from ecfast.custom.formula_kernel import compiled
+from ecfast.custom.models import Fit, fit
 from ecfast.custom.statement import Statement
 from ecfast.custom.values import Operand, Rationals
 from ecfast.errors import InvalidValueError, require_choice
 from ecfast.exact.proofs import Symbolic
 from ecfast.formulas import edwards
-from ecfast.formulas.blocks import Affine, Jacobian
+from ecfast.formulas.blocks import Affine, Jacobian, select
 from ecfast.formulas.schema import Implementation, Operation, Role
 from ecfast.formulas.sets.choice import PointFormulas
 from ecfast.model.field import Value
@@ -50,51 +52,17 @@ _CONVERSIONS["edwards/projective"] = _CONVERSIONS["twisted/projective"]
 _BUILT_IN = {"doubling": "double", "addition": "add", "ladder": "ladder_step"}
 
 
-def _edwards_model(curve: Curve, points: PointFormulas) -> tuple[dict[str, Value], Value, Value]:
-    """Give the curve's c and d, and the factors that take the kernel's x and y to that equation."""
-    field, own = curve.field.model, dict(points.constants)
-    if curve.form == "Edwards":
-        return curve.description.equation.parameters, own["x_out"], own["y_out"]
-    if not (root := field.sqrt(field.reduce(own["a"]))):
-        raise InvalidValueError(
-            f"the formula is for Edwards curves, and the a of {curve.name} is not a square"
-        )
-    return {"c": 1, "d": field.divide(own["d"], own["a"])}, root, 1
-
-
-def _constants(statement: Statement, curve: Curve, points: PointFormulas) -> dict[str, Operand]:
-    """Find those of the curve that the kernel works on, which must meet the assumptions."""
-    form = statement.system.form.name
-    own_form = {"jacobian": "shortw", "binary": "binary", "edwards": "twisted"}[points.family]
-    if form == own_form:
-        coefficients = dict(points.constants)
-    elif (form, curve.form) == ("montgom", "Montgomery"):
-        coefficients = curve.description.equation.parameters
-    elif (form, own_form) == ("edwards", "twisted"):
-        coefficients = _edwards_model(curve, points)[0]
-    else:
-        raise InvalidValueError(f"the formula is for {statement.system}, which {curve.name} is not")
-    return statement.parameters.on_curve(curve.field.model, coefficients, curve.name)
-
-
-def _program(statement: Statement, constants: Mapping[str, Operand], curve: Curve) -> Program:
-    try:
-        return statement.program(constants)
-    except ZeroDivisionError:
-        raise InvalidValueError(
-            f"the formula divides by a constant that is zero on {curve.name}"
-        ) from None
-
-
 def _obstacle(statement: Statement, program: Program) -> str | None:
     if str(statement.system) not in _CONVERSIONS:
-        return f"a kernel takes formulas in {', '.join(_CONVERSIONS)}"
+        return f"a built-in method takes formulas in {', '.join(_CONVERSIONS)}"
     if statement.operation not in ("doubling", "addition"):
-        return "a kernel takes a doubling or an addition"
+        return "a built-in method takes a doubling or an addition"
     if not _takes_affine_entry(statement):
-        return "a kernel's running point can have any z, and the point that it adds has z = 1"
+        return (
+            "a built-in method's running point can have any z, and the one that it adds has z = 1"
+        )
     if any(each.op is Op.INV for each in program.instructions):
-        return "a kernel takes no formula that inverts"
+        return "a built-in method takes no formula that inverts"
     return None
 
 
@@ -109,7 +77,7 @@ def _takes_affine_entry(statement: Statement) -> bool:
 
 
 def _keeps_zero(statement: Statement) -> bool:
-    """Whether Z1 = 0 gives Z3 = 0, whatever else goes in."""
+    """Tell whether Z1 = 0 gives Z3 = 0, whatever else goes in."""
     if statement.system.variables != ("X", "Y", "Z") or statement.system.name == "projective":
         return False
     setting = Symbolic(statement.system.form.characteristic)
@@ -120,49 +88,68 @@ def _keeps_zero(statement: Statement) -> bool:
     return setting.is_zero(evaluate(program, setting, [inputs])[0][2])
 
 
-def _replacements(
-    statement: Statement, constants: Mapping[str, Operand], curve: Curve, points: PointFormulas
-) -> dict[str, Program | None]:
-    into, back = _CONVERSIONS[str(statement.system)]
-    is_edwards, own = points.family == "edwards", dict(points.constants)
-    kind: Any = edwards.Point if is_edwards else Jacobian
-    field, safe = curve.field.model, is_edwards or _keeps_zero(statement)
-    factors = [1, 1]
-    if statement.system.form.name == "edwards":
-        factors = [field.signed(each) for each in _edwards_model(curve, points)[1:]]
-    inverses = [field.signed(field.divide(1, each)) for each in factors]
+class _Replacer:
+    """Traces a formula between the built-in coordinates and its own, as operations of a table."""
 
-    def scaled(point: Sequence[Element], by: Sequence[Value]) -> list[Element]:
-        return [point[0] * by[0], point[1] * by[1], *point[2:]]
+    def __init__(self, fitted: Fit, points: PointFormulas) -> None:
+        self._fit = fitted
+        self._statement = fitted.statement
+        self._field = fitted.curve.field.model
+        self._a = dict(points.constants)["a"]
+        self._is_edwards = points.family == "edwards"
+        self._point: Any = edwards.Point if self._is_edwards else Jacobian
+        self._keeps_zero = self._is_edwards or _keeps_zero(fitted.statement)
+        factors = fitted.x_factor, fitted.y_factor
+        self._factors = [self._field.signed(each) for each in factors]
+        self._inverses = [self._field.signed(self._field.divide(1, each)) for each in factors]
 
-    def run(p: Any, *second: Element) -> Any:
-        outputs = statement.apply([*scaled(into(p, own["a"]), factors), *second], constants)
-        result = kind(*back(*scaled(outputs, inverses)))
-        return result if safe else result._replace(z=p.z.is_zero().select(p.z, result.z))
+    def overrides(self, *, is_complete: bool) -> dict[str, Program | None]:
+        """Give the new operations, and None for each merged one that would bypass them."""
+        unmerged: dict[str, Program | None] = dict.fromkeys(("double_add", "double_then_add"))
+        if self._statement.operation == "doubling":
+            double = _traced(self._run, self._point)
+            return unmerged | {"double": double, "double_2": None, "double_4": None}
+        entry = edwards.AffineEntry if self._is_edwards else Affine
+        add = _traced(self._add, self._point, entry)
+        if is_complete and not self._is_edwards:
+            return unmerged | {"add": add, "add_complete": _traced(self._add_any, Jacobian, Affine)}
+        return unmerged | {"add": add, "add_complete": add}
 
-    def add(p: Any, q: Any) -> Any:
+    def _run(self, p: Any, *second: Element) -> Any:
+        into, back = _CONVERSIONS[str(self._statement.system)]
+        inputs = [*_scaled(into(p, self._a), self._factors), *second]
+        outputs = self._statement.apply(inputs, self._fit.constants)
+        result = self._point(*back(*_scaled(outputs, self._inverses)))
+        if self._keeps_zero:
+            return result
+        return result._replace(z=p.z.is_zero().select(p.z, result.z))
+
+    def _add(self, p: Any, q: Any) -> Any:
         x, y = q[:2]
-        if is_edwards and own["a"] == -1:
+        if self._is_edwards and self._a == -1:
             x, y = (x - y).half(), (x + y).half()
-        x, y = scaled([x, y], factors)
-        encoded = statement.system.encode(
-            Operand(field, x), Operand(field, y), Operand(field, 1), constants
-        )
-        return run(p, *(each.element(x) for each in encoded))
+        x, y = _scaled([x, y], self._factors)
+        u, v, one = (Operand(self._field, each) for each in (x, y, 1))
+        encoded = self._statement.system.encode(u, v, one, self._fit.constants)
+        return self._run(p, *(each.element(x) for each in encoded))
 
-    def traced(function: Callable[..., Any], *kinds: type) -> Program:
-        return Formula(function, "", "", "", kinds).trace()
+    def _add_any(self, p: Jacobian, q: Affine) -> Any:
+        """Add to the identity too, which the built-in formulas may hold as (0 : 0 : 0)."""
+        return select(p.z.is_zero(), Jacobian(q.x, q.y, q.x.constant(1)), self._add(p, q))
 
-    unmerged: dict[str, Program | None] = dict.fromkeys(("double_add", "double_then_add"))
-    if statement.operation == "addition":
-        program = traced(add, kind, edwards.AffineEntry if is_edwards else Affine)
-        return unmerged | {"add": program, "add_complete": program}
-    return unmerged | {"double": traced(run, kind), "double_2": None, "double_4": None}
+
+def _scaled(point: Sequence[Element], factors: Sequence[Value]) -> list[Element]:
+    return [point[0] * factors[0], point[1] * factors[1], *point[2:]]
+
+
+def _traced(function: Callable[..., Any], *kinds: type) -> Program:
+    return Formula(function, "", "", "", kinds).trace()
 
 
 def with_formula(
     statement: Statement, curve: Curve, method: str | None, backend: str | None
-) -> FormulaKernel:
+) -> Kernel:
+    """Give a built-in method's kernel, with this doubling or addition in place of its own."""
     methods = [name for name in _METHODS if name in curve.methods]
     require_choice(method := method or methods[0], methods, "the method for a formula")
     # A shared z moves the points to a curve with another b.
@@ -171,20 +158,26 @@ def with_formula(
     )
     options = {"precomputation": "affine"} if reads_b or "Edwards" in curve.form else {}
     settings = selection.choose_settings(curve.description, method, options)
-    constants = _constants(statement, curve, settings.points)
-    if reason := _obstacle(statement, _program(statement, constants, curve)):
-        raise InvalidValueError(f"{reason}, not {statement}; bench times it by itself")
-    overrides = _replacements(statement, constants, curve, settings.points)
-    if "add" not in overrides:
+    fitted = fit(statement, curve)
+    if reason := _obstacle(statement, fitted.program()):
+        raise InvalidValueError(
+            f"{reason}, not {statement}; bench times it by itself, and "
+            "@ecfast.ladder(formulas=[...]) gives it to a ladder of your own"
+        )
+    is_addition = statement.operation == "addition"
+    is_complete = is_addition and curve.description.group.is_odd_prime and is_complete_on(fitted)
+    overrides = _Replacer(fitted, settings.points).overrides(is_complete=is_complete)
+    if not is_addition:
         # The complete addition would read a failed doubling's z = 0 as the identity.
         recipe = selection.recipes_for(curve.field.model, settings.points, "generic", {})[0]
         overrides["add_complete"] = recipe.programs["add"]
-    return compiled(curve, method, backend, settings.options, tuple(overrides.items()))
+    return compiled(curve, method, backend, settings.options, (*overrides.items(),), is_complete)
 
 
 def operation_loop(kernel: Kernel, name: str) -> Work:
-    """Repeats one operation of a table, with its result as the next input."""
-    table, field = kernel.table, kernel.curve.field.model
+    """Give a loop over one operation of a table, with its result as the next input."""
+    table = kernel.table
+    field = kernel.curve.field.model
     element = blocks.load(table, field.pack(field.at(field.size // 3)))
     inputs = [
         bytes(8) if block.is_flag else element * len(block.values)
@@ -203,10 +196,11 @@ def with_operation(kernel: Kernel, name: str, program: Program) -> Kernel:
 
 def bench(name: str, statement: Statement, curve: Curve, backend: str | None) -> Table:
     usual = curve.kernel(backend=backend)
-    constants = _constants(statement, curve, usual.settings.points)
-    program = _program(statement, constants, curve)
+    program = fit(statement, curve).program()
     # The result takes the place of the first inputs, so that one call waits for the last.
-    size, (inputs,), (outputs,) = len(program.outputs[0].values), program.inputs, program.outputs
+    (inputs,) = program.inputs
+    (outputs,) = program.outputs
+    size = len(outputs.values)
     parts = [replace(inputs, values=each) for each in (inputs.values[:size], inputs.values[size:])]
     looped = replace(
         program, inputs=tuple(part for part in parts if part.values), outputs=(outputs,)

@@ -28,7 +28,7 @@ def multiply(
     allow_collisions: bool = False,
 ) -> Any:
     """scalar(chain, curve, start) times the point; for "eac-x", an X, XSquared or XCubed."""
-    _attribute(point, "_words", "a point")
+    _attribute(point, "words", "a point")
     if not (isinstance(method, str) and method == "eac"):
         require_choice(method, ("eac", "eac-zaddb", "eac-x"), "a chain method")
     if start is None and allow_collisions is False:
@@ -39,13 +39,13 @@ def multiply(
 
 def scalar(chain: Chain, curve: "Curve", start: str | Pair | None = None) -> int:
     """The scalar that a chain stands for, modulo the order."""
-    resolved = resolve_start(_attribute(curve, "_description", "a curve"), start)
+    resolved = resolve_start(_attribute(curve, "description", "a curve"), start)
     return chi(chain, resolved.multiples) % curve.order
 
 
 def random_chain(curve: "Curve", length: int | None = None, start: str | Pair | None = None) -> str:
     """A chain from the system's secure generator; by default, the longest that the curve takes."""
-    longest = resolve_start(_attribute(curve, "_description", "a curve"), start).longest
+    longest = resolve_start(_attribute(curve, "description", "a curve"), start).longest
     length = longest if length is None else as_integer(length, "the length")
     if not 0 <= length <= longest:
         raise InvalidValueError(f"the length must be from 0 to this curve's bound, {longest} steps")

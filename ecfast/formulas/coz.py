@@ -140,3 +140,41 @@ def table_pair(p: Affine, q: Affine) -> tuple[PairTable, Element]:
     moved, qx, ratio, ratio3 = _align(p, q.x)
     total, difference = _chord(q.y - p.y, moved, qx), _chord(-q.y - p.y, moved, qx)
     return PairTable(moved, total, Affine(qx, q.y * ratio3), difference), ratio
+
+
+@formula(fails="either the identity, which makes both z = 0")
+def align_points(p: Jacobian, q: Jacobian) -> tuple[Jacobian, Jacobian]:
+    """Give both points at the product of their z. 7M + 2S."""
+    z = p.z * q.z
+    first, second = rescale(Affine(p.x, p.y), q.z), rescale(Affine(q.x, q.y), p.z)
+    return Jacobian(*first, z), Jacobian(*second, z)
+
+
+@formula(source=f"{MELONI} (DBLU)", fails="y = 0 or the identity, which make both z = 0")
+def double_with_update(point: Jacobian, *, a: Value) -> tuple[Jacobian, Jacobian]:
+    """Give 2P, and P at the same z. 3M + 4S where a = 0."""
+    xx, yy = point.x * point.x, point.y * point.y
+    tangent = xx
+    if a:
+        zz = point.z * point.z
+        tangent = xx + zz * zz * a
+    moved = Affine(point.x * yy, yy * yy)
+    z = point.y * point.z
+    return Jacobian(*_chord(xx + tangent.half(), moved, moved.x), z), Jacobian(*moved, z)
+
+
+@formula(source=f"{MELONI} (ZADDU)", assumes="both have one z", fails=table_pair.fails)
+def add_with_update(p: Jacobian, q: Jacobian) -> tuple[Jacobian, Jacobian]:
+    """Give P + Q, and P at the same z. 5M + 2S."""
+    moved, qx, ratio, _ = _align(Affine(p.x, p.y), q.x)
+    z = p.z * ratio
+    return Jacobian(*_chord(q.y - p.y, moved, qx), z), Jacobian(*moved, z)
+
+
+@formula(source=table_pair.source, assumes=add_with_update.assumes, fails=table_pair.fails)
+def add_conjugate(p: Jacobian, q: Jacobian) -> tuple[Jacobian, Jacobian]:
+    """Give P + Q and P - Q at one z. 6M + 3S."""
+    moved, qx, ratio, _ = _align(Affine(p.x, p.y), q.x)
+    z = p.z * ratio
+    total, difference = _chord(q.y - p.y, moved, qx), _chord(-q.y - p.y, moved, qx)
+    return Jacobian(*total, z), Jacobian(*difference, z)

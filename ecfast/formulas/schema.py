@@ -68,8 +68,6 @@ class TableScheme(Enum):
     AFFINE = auto()
     # Each entry keeps its own z.
     PROJECTIVE = auto()
-    # Each entry is made affine by itself.
-    INDIVIDUAL = auto()
 
 
 @dataclass(frozen=True)
@@ -214,14 +212,20 @@ _MIXED_COORDINATES = [
     _define("mixed_add_with: opaque opaque element -> opaque", in_lanes=False),
     _define("mixed_double_with: opaque element -> opaque", in_lanes=False),
 ]
+# These are compiled only for a ladder that calls them.
+_ON_DEMAND = [
+    _define("add_points: point point -> point", hot=True),
+    _define("add_points_complete: point point -> point", hot=True),
+    _define("negate_point: point -> point"),
+    _define("negate_affine: affine -> affine"),
+    _define("co_z_align: point point -> point point"),
+    _define("co_z_double: point -> point point"),
+    _define("co_z_add: point point -> point point", hot=True),
+    _define("co_z_add_conjugate: point point -> point point", hot=True),
+    # The two halves of `ladder_step`, each of which gives an x and a z.
+    _define("x_double: rungs element flag -> opaque", hot=True),
+    _define("x_add: rungs element flag -> opaque", hot=True),
+]
 
-SCHEMA = {
-    each.name: each
-    for each in _FIELD
-    + _CONVERSIONS
-    + _GROUP_LAW
-    + _TABLES
-    + _X_ONLY
-    + _CHAINS
-    + _MIXED_COORDINATES
-}
+_ALL = [_FIELD, _CONVERSIONS, _GROUP_LAW, _TABLES, _X_ONLY, _CHAINS, _MIXED_COORDINATES, _ON_DEMAND]
+SCHEMA = {each.name: each for operations in _ALL for each in operations}

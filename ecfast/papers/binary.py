@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from ecfast.arithmetic import loading
-from ecfast.arithmetic.calibration import Work
+from ecfast.cost.calibration import Work
 from ecfast.exact.fields import sage_element
 from ecfast.exact.numbers import is_irreducible
 from ecfast.exact.session import sage

@@ -8,7 +8,7 @@ from typing import Any
 from ecfast import cost, eac
 from ecfast._ext.fields.gmp import GmpArithmetic
 from ecfast.arithmetic import loading
-from ecfast.arithmetic.calibration import Work
+from ecfast.cost.calibration import Work
 from ecfast.cost.comparison import workload
 from ecfast.exact.session import gmp
 from ecfast.native.generic import interpreted_table

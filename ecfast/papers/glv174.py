@@ -5,9 +5,9 @@ from math import log2, pi
 
 from ecfast import cost
 from ecfast.arithmetic import loading
-from ecfast.arithmetic.counting import mean_workload
 from ecfast.codegen.limbs.columns import limb_pairs
 from ecfast.codegen.plan import make_plan
+from ecfast.cost.counting import mean_workload
 from ecfast.exact.curves import count_points
 from ecfast.exact.numbers import factor, is_pseudoprime, prove_prime
 from ecfast.model.field import PrimeField

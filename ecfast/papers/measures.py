@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ecfast.arithmetic import loading
-from ecfast.arithmetic.calibration import Work, best_seconds
 from ecfast.arithmetic.curve import Curve
+from ecfast.cost.calibration import Work, best_seconds
 from ecfast.cost.comparison import workload
 from ecfast.custom.efd import body_of, parse
 from ecfast.custom.formulas import Formula

@@ -1,6 +1,6 @@
 """Counts of field operations."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,17 @@ class Counts:
         """The counts in the prime field beneath an extension; in any other field, these."""
         return self._base or self
 
+    def over(self, base: "Counts") -> "Counts":
+        """Give these counts, with what they come to in the prime field beneath an extension."""
+        return replace(self, _base=base)
+
     def to_dict(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in "MSAIC"}
 
     def __add__(self, other: "Counts") -> "Counts":
-        base = self.base + other.base if self._base or other._base else None
+        base = None
+        if self.base is not self or other.base is not other:
+            base = self.base + other.base
         sums = (getattr(self, name) + getattr(other, name) for name in "MSAIC")
         return Counts(*sums, _base=base)  # type: ignore[misc]
 

@@ -13,9 +13,10 @@ from specimens import BACKENDS, SAMPLE, curve_with_endomorphism, tiny
 import curvesearch
 import ecfast
 from ecfast._ext.batch import Batch
-from ecfast.arithmetic import batches, ladders
-from ecfast.arithmetic.ladders import build_ladder
-from ecfast.arithmetic.samples import edge_scalars
+from ecfast.arithmetic import multiplier
+from ecfast.exact.samples import edge_scalars
+from ecfast.methods.base import Domain
+from ecfast.native.executors import bind
 
 CURVE = ecfast.curve("glv174")
 KERNEL, G = CURVE.kernel(), CURVE.generator
@@ -41,9 +42,8 @@ def test_every_method_in_lists_and_packed(name):
     for method in curve.methods:
         for kernel in (curve.kernel(method, backend) for backend in curve.backends):
             results = check(kernel, scalars, points)
-            if method != "mixed-window":
-                data = kernel.mul_many(packed(curve, scalars), curve.pack_points(points))
-                assert curve.unpack_points(data) == results
+            data = kernel.mul_many(packed(curve, scalars), curve.pack_points(points))
+            assert curve.unpack_points(data) == results
 
 
 @has_lanes
@@ -55,10 +55,7 @@ def test_the_wheel_has_lanes_and_they_take_small_multiples_of_lambda(name):
     for kernel in filter(lambda each: each.constant_time, map(curve.kernel, curve.methods)):
         singly = [kernel.mul(k, curve.generator) for k in scalars]
         assert kernel.mul_many(scalars, curve.generator) == singly
-        assert (
-            kernel._runner.batch(ecfast.arithmetic.ladders.Domain.SUBGROUP, 4)
-            is kernel._runner._lanes
-        )
+        assert kernel.multiplier.batch(Domain.SUBGROUP, 4) is kernel.multiplier.lanes
 
 
 @has_lanes
@@ -75,8 +72,8 @@ def test_lanes_are_compiled_for_a_large_batch(make):
     curve = make()
     scalars = edge_scalars(curve.description, random.Random(1))
     for kernel in filter(lambda each: each.constant_time, map(curve.kernel, curve.methods)):
-        kernel._runner.prepare(10**6)
-        assert kernel._runner._lanes
+        kernel.multiplier.find_lanes(10**6)
+        assert kernel.multiplier.lanes
         check(kernel, scalars, [curve.generator] * len(scalars))
 
 
@@ -201,20 +198,19 @@ def test_one_kernel_from_several_threads(backend):
 def test_verify_runs_batches_with_and_without_lanes(faulty_lanes, monkeypatch):
     """The curve is not in the catalogue, so nothing has compiled its lanes."""
 
-    def batch(ladder, defers):
-        sound = Batch(ladder, defers)
-        if tables[ladder].lanes != faulty_lanes:
+    def batch(executor):
+        sound = Batch(executor)
+        if tables[executor].lanes != faulty_lanes:
             return sound
         return SimpleNamespace(multiply=lambda *given: [-each for each in sound.multiply(*given)])
 
-    def build(table, *rest):
-        ladder = build_ladder(table, *rest)
-        tables[ladder] = table
-        return ladder
+    def remembering(program, table, *rest):
+        executor = bind(program, table, *rest)
+        tables[executor] = table
+        return executor
 
     tables, curve = {}, ecfast.curve(p=2**89 - 1, a=0, b=3, name=f"lanes {faulty_lanes}")
-    monkeypatch.setattr(batches, "Batch", batch)
-    for module in (batches, ladders):
-        monkeypatch.setattr(module, "build_ladder", build)
+    monkeypatch.setattr(multiplier, "Batch", batch)
+    monkeypatch.setattr(multiplier, "bind", remembering)
     with pytest.raises(ecfast.VerificationError):
         curve.kernel().verify(samples=0)

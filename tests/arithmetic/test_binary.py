@@ -9,7 +9,7 @@ import pytest
 from specimens import tiny
 
 import ecfast
-from ecfast.arithmetic.samples import edge_scalars
+from ecfast.exact.samples import edge_scalars
 
 
 @pytest.mark.parametrize("name", ["bin167", "sect163k1"])

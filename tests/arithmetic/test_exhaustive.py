@@ -7,8 +7,8 @@ import pytest
 from specimens import EVERYTHING, TINY, curve_with_endomorphism, tiny
 
 import ecfast
-from ecfast.arithmetic.methods import METHODS
 from ecfast.formulas.sets.choice import formula_options
+from ecfast.methods.registry import METHODS
 
 
 def kernels_of(curve):

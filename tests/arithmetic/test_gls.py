@@ -8,7 +8,7 @@ from specimens import gls_curve
 
 import curvesearch
 import ecfast
-from ecfast.arithmetic.samples import edge_scalars
+from ecfast.exact.samples import edge_scalars
 from ecfast.formulas.sets.choice import formula_options
 
 SLIDES = {

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from specimens import BACKENDS, SAMPLE, curve_with_endomorphism
 
 import ecfast
-from ecfast.arithmetic.methods import METHODS
-from ecfast.arithmetic.samples import edge_scalars
+from ecfast.exact.samples import edge_scalars
 from ecfast.formulas.sets.choice import formula_options
+from ecfast.methods.registry import METHODS
 
 
 def check(kernels, scalars, point):

@@ -8,7 +8,7 @@ import pytest
 from specimens import tiny
 
 import ecfast
-from ecfast.arithmetic.ladders import Domain
+from ecfast._ext.table import TallyTable
 from ecfast.formulas.coordinates import SYSTEMS
 from ecfast.formulas.sets.choice import MIXED_PRECOMPUTATIONS
 
@@ -28,8 +28,9 @@ def test_every_triple(first):
         kernel = CURVE.kernel("mixed-window", "generic", coordinates=triple, window=4)
         check(kernel, SCALARS, CURVE.generator)
         # A wrong formula that ended at infinity would hide behind the fallback.
-        ladder = kernel._ladder(Domain.SUBGROUP)
-        assert not ladder.run(ladder.encode(SCALARS[-1]), CURVE.generator._words)[1]
+        tally = TallyTable(kernel.table)
+        kernel.on_table(tally).mul(SCALARS[-1], CURVE.generator)
+        assert "double" not in tally.take()
 
 
 @pytest.mark.parametrize("table", MIXED_PRECOMPUTATIONS)

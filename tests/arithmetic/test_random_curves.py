@@ -9,7 +9,7 @@ from specimens import EVERYTHING, prime_below
 
 import curvesearch
 import ecfast
-from ecfast.arithmetic.samples import edge_scalars
+from ecfast.exact.samples import edge_scalars
 from ecfast.exact.session import sage
 
 SEED = os.environ.get("ECFAST_FUZZ_SEED", "0")
@@ -103,7 +103,7 @@ def test_a_random_curve(kind, shape, number):
     expected = [oracle.product(k, curve.generator) for k in scalars]
     for backend in curve.backends:
         for kernel in (curve.kernel(method, backend) for method in curve.methods):
-            kernel._runner.prepare(10**6)
+            kernel.multiplier.find_lanes(10**6)
             singly = [kernel.mul(k, curve.generator) for k in scalars]
             assert list(map(oracle.observed, singly)) == expected, (curve, kernel)
             assert kernel.mul_many(scalars, curve.generator) == singly, (curve, kernel)

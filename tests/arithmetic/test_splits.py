@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from specimens import tiny
 
 import ecfast
-from ecfast.arithmetic.samples import edge_scalars
+from ecfast.exact.samples import edge_scalars
 
 GLV = [name for name in ecfast.curves() if ecfast.curve(name).endomorphism]
 

@@ -66,7 +66,7 @@ def test_the_cython_code_as_clang_builds_it(tmp_path):
     environment["MESONPY_EDITABLE_SKIP"] = os.pathsep.join(map(str, root.glob("build/cp*")))
     install = "-m pip install --quiet --no-deps --no-build-isolation -Csetup-args=-Dkernels= -t"
     subprocess.run([sys.executable, *install.split(), tmp_path, root], env=environment, check=True)
-    (extension,) = tmp_path.glob("ecfast/_ext/recode.*.so")
+    (extension,) = tmp_path.glob("ecfast/_ext/executor.*.so")
     assert b"clang version" in extension.read_bytes()
     code = f"import ecfast.cli.main as cli; assert {str(tmp_path)!r} in cli.__file__; cli.main()"
     for name in ("jac128gls4", "Curve25519", "oef160", "bin167"):

@@ -9,8 +9,8 @@ import pytest
 from specimens import BACKENDS, EVERYTHING, SAMPLE
 
 import ecfast
-from ecfast.arithmetic.samples import edge_elements
 from ecfast.codegen.plan import lane_plan
+from ecfast.exact.samples import edge_elements
 from ecfast.native import blocks
 from ecfast.native.loader import load_table
 from ecfast.program.evaluation import evaluate

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from specimens import BACKENDS, EVERYTHING, prime_below
 
 import ecfast
-from ecfast.arithmetic.samples import edge_elements
 from ecfast.codegen.plan import lane_plan, make_plan
 from ecfast.codegen.source import Recipe, generate
+from ecfast.exact.samples import edge_elements
 from ecfast.formulas.sets.choice import point_formulas
 from ecfast.model.extension import quadratic_field
 from ecfast.model.field import PrimeField

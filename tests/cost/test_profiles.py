@@ -7,9 +7,8 @@ from commands import ecfast as run
 from specimens import SAMPLE
 
 import ecfast
-from ecfast.arithmetic.counting import row_entries
-from ecfast.arithmetic.methods import METHODS
 from ecfast.exact.session import sage
+from ecfast.methods.registry import METHODS
 
 
 def hard_scalars(curve):
@@ -46,7 +45,7 @@ def test_closed_forms(name):
             form = ecfast.cost.closed_form(curve, method, window=window if has_runs else None)
             assert form.M.parent() is sage().QQ["n, w, t"].fraction_field()
             n = getattr(kernel, "max_length", curve.order.bit_length())
-            at = n, window or 1, row_entries(kernel.settings)
+            at = n, window or 1, kernel.settings.method.row_entries
             mean = ecfast.cost.expected(curve, method, window=window)
             computed = float(form.M(*at) + form.S(*at))
             assert computed == pytest.approx(mean.M + mean.S, rel=0.03), (method, window)

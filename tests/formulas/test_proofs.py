@@ -15,10 +15,13 @@ from ecfast.formulas import (
     chains,
     coordinates,
     coz,
+    decoding,
+    differential,
     edwards,
     edwards_tables,
     endomorphisms,
     field,
+    general,
     jacobian,
     montgomery,
 )
@@ -433,6 +436,95 @@ def binary_points(w):
     yield after, (*weighted(total, w.nonzero(after[2])), *q, earlier * z)
     yield w.flat(binary.table_back, link, 1 / (earlier * z)), (*p, 1 / earlier)
     yield w.flat(binary.table_last, link), (*p, 1 / earlier)
+
+
+@claim()
+def sums_of_running_points(w):
+    p, q, z = w.point(), w.point(), w.new()
+    first, total = at(p, w.new()), w.sum((1, p), (1, q))
+    identity = w.run(jacobian.identity, z)
+    yield is_jacobian(w, w.run(general.jacobian_add, first, at(q, z)), total)
+    for one, other, expected in (
+        (first, at(q, z), total),
+        (first, at(p, z), w.sum((2, p))),
+        (first, identity, p),
+        (identity, first, p),
+    ):
+        yield is_jacobian(w, w.run(general.jacobian_add_complete, one, other), expected)
+    negated = w.run(general.jacobian_negate, at(p, z))
+    yield is_jacobian(w, negated, w.sum((-1, p)))
+    yield w.run(general.jacobian_add_complete, first, negated)[2:], [0]
+
+
+@claim()
+def co_z_points(w):
+    p, q, z = w.point(), w.point(), w.new()
+    total = w.sum((1, p), (1, q))
+    for formula, inputs, expected in (
+        (coz.align_points, [at(p, w.new()), at(q, z)], (p, q)),
+        (coz.double_with_update, [at(p, z)], (w.sum((2, p)), p)),
+        (coz.add_with_update, [at(p, z), at(q, z)], (total, p)),
+        (coz.add_conjugate, [at(p, z), at(q, z)], (total, w.sum((1, p), (-1, q)))),
+    ):
+        first, second = w.run(formula, *inputs)
+        shared = w.nonzero(first[2])
+        yield (*first, *second), (*at(expected[0], shared), *at(expected[1], shared))
+
+
+@claim(zero=(0, 1))
+def weierstrass_ladder(w):
+    if w.k["zero"]:
+        w.k["a"] = 0
+    yield from ladder(w, differential.step, differential.recover)
+
+
+@claim("twisted", minus_one=(0, 1))
+def edwards_running_points(w):
+    edwards_curve(w)
+    p, q = w.point(), w.point()
+    first, second = ((*extended(each, w.new()), w.one) for each in (p, q))
+    for formula in (general.edwards_add, general.edwards_add_complete):
+        yield is_extended(w, w.run(formula, first, second), w.sum((1, p), (1, q)))
+    yield is_extended(w, w.run(general.edwards_negate, first), w.sum((-1, p)))
+    yield w.run(general.edwards_negate_affine, p), w.sum((-1, p))
+
+
+@claim("binary")
+def binary_running_points(w):
+    p, q, z = w.point(), w.point(), w.new()
+    first, total = weighted(p, w.new()), w.sum((1, p), (1, q))
+    for formula, inputs, expected in (
+        (general.binary_add, [first, weighted(q, z)], total),
+        (general.binary_add_complete, [first, weighted(q, z)], total),
+        (general.binary_add_complete, [first, weighted(p, z)], w.sum((2, p))),
+        (general.binary_add_complete, [first, (1, 1, 0)], p),
+        (general.binary_add_complete, [(1, 1, 0), first], p),
+        (general.binary_add_affine, [(*p, 1), (*q, 1)], total),
+        (general.binary_add_affine, [(*p, 1), (1, 1, 0)], p),
+        (general.binary_negate, [first], w.sum((-1, p))),
+    ):
+        got = w.run(formula, *inputs)
+        yield got, weighted(expected, w.nonzero(got[2]))
+    yield w.run(general.binary_normalise, weighted(p, z), 1 / z), p
+
+
+@claim()
+def decompression(w):
+    x, y = w.point()
+    cubic = w.k["b"], w.k["a"], 0, 1
+    for scale in (1, 3):
+        w.k |= {"numerator": tuple(scale * each for each in cubic), "denominator": (scale, 0, 0, 0)}
+        yield w.run(decoding.y_squared, x), [y * y]
+    w.k |= {"value": w.k["a"], "x": w.k["a"], "y": w.k["b"]}
+    yield w.run(decoding.constant, x), [w.k["a"]]
+    for point, expected in (((w.k["a"], w.k["b"]), 1), ((x, w.k["b"]), 0), ((w.k["a"], y), 0)):
+        yield w.run(decoding.is_point, point), [expected]
+
+
+@claim("binary")
+def binary_decompression(w):
+    x, y = w.point()
+    yield w.run(decoding.binary_slope_equation, x), [(y / x) ** 2 + y / x]
 
 
 @claim()

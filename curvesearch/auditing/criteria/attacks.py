@@ -3,8 +3,8 @@
 import ecfast
 from curvesearch import security
 from curvesearch.auditing.criteria.context import Context, Finding, Orders, finding
-from ecfast.arithmetic.methods import METHODS
 from ecfast.exact.numbers import factor, is_pseudoprime
+from ecfast.methods.registry import METHODS
 from ecfast.model.field import show_number
 
 # With no level asked for: SafeCurves' 2^100 passes, and below 2^80 fails.

@@ -6,7 +6,7 @@ from ecfast.formulas.sets.choice import Constants, Formulas, PointFormulas
 
 
 def layout(points: PointFormulas) -> Layout:
-    return Layout(point=3, entry=2, link=6, scheme=TableScheme.INDIVIDUAL)
+    return Layout(point=3, entry=2, link=6, scheme=TableScheme.AFFINE)
 
 
 def operations(points: PointFormulas, constants: Constants) -> Formulas:

@@ -1,1 +1,0 @@
-"""Scalar multiplication over a table of point operations."""

@@ -1,0 +1,16 @@
+from ecfast._ext.executor import Executor
+from ecfast._ext.table import Table
+
+class Packing:
+    width: int
+    def __init__(self, table: Table, coefficients: int, largest: int, stand_in: bytes) -> None: ...
+    def scalars(self, executor: Executor, data: memoryview, size: int) -> bytes | int: ...
+    def points(self, data: memoryview) -> bytes | int: ...
+    def pack(
+        self,
+        out: memoryview,
+        words: bytes,
+        flags: bytes,
+        inputs: memoryview | None,
+        identity: bytes,
+    ) -> None: ...

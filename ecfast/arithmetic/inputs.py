@@ -1,0 +1,44 @@
+"""Checks the scalars and points that a method is given, and picks the ladder for them."""
+
+from ecfast._ext.executor import Executor
+from ecfast.arithmetic.point import Point, PointSet
+from ecfast.errors import EcfastError, InvalidValueError
+from ecfast.methods.base import Domain, Method
+
+
+def at_index(index: int, error: EcfastError) -> EcfastError:
+    return type(error)(f"at index {index}: {error}")
+
+
+def require_member(method: Method, point: Point) -> None:
+    if not point.in_subgroup:
+        raise InvalidValueError(
+            f"the method {method.name} holds only in the generator's subgroup, "
+            "and the point is outside it; k * P takes any point"
+        )
+
+
+def domain_of(curve: PointSet, method: Method, point: Point) -> Domain:
+    """Give the narrowest domain that the point is known to lie in. It refuses a wrong point."""
+    curve.require_own(point)
+    if method.needs_subgroup:
+        require_member(method, point)
+    if point.membership and curve.description.group.is_odd_prime:
+        return Domain.SUBGROUP
+    return Domain.CURVE
+
+
+def too_long(curve: PointSet) -> InvalidValueError:
+    bits = curve.order.bit_length()
+    return InvalidValueError(f"a scalar given as bytes must be below 2^{bits} on this curve")
+
+
+def encode_bytes(curve: PointSet, executor: Executor, k: bytes | bytearray) -> bytes:
+    """Encode a big-endian scalar, which no Python code reads."""
+    if len(k) != curve.scalar_size:
+        raise InvalidValueError(
+            f"a scalar on {curve.name} has {curve.scalar_size} bytes, not {len(k)}"
+        )
+    if (encoded := executor.encode_bytes(k)) is None:
+        raise too_long(curve)
+    return encoded

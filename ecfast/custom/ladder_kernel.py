@@ -1,0 +1,72 @@
+"""The kernel of a user's ladder."""
+
+import os
+import random
+from pathlib import Path
+from typing import Any
+
+from ecfast._ext.table import TallyTable
+from ecfast.arithmetic.curve import Curve
+from ecfast.arithmetic.kernel import Kernel
+from ecfast.cost.selection import recipes_for
+from ecfast.custom.recorded import RecordedLadder
+from ecfast.errors import VerificationError
+from ecfast.formulas.sets.choice import PointFormulas
+from ecfast.methods.base import Method, Options, Settings
+from ecfast.native.loader import first_table
+
+# In a group this large, a random product meets a formula's special case with a chance below
+# 2^-36: it has under 4 log2(n) operations, each of which fails on at most 16 points.
+_LARGE_ORDER = 1 << 48
+_ORDINARY_CASES = 8
+
+
+class LadderKernel(Kernel):
+    """An ordinary kernel, for points of the generator's subgroup."""
+
+    def verify(self, samples: int = 32, seed: int = 0) -> int:
+        """Compare with Sage as any kernel does, and return the number of cases.
+
+        If the built-in formulas take over where one of the user's fails, random scalars must not
+        need them.
+        """
+        cases = super().verify(samples, seed)
+        method = self.settings.method
+        assert isinstance(method, RecordedLadder)
+        if not method.falls_back or self.curve.order < _LARGE_ORDER:
+            return cases
+        source = random.Random(f"scalars {seed}")
+        for _ in range(_ORDINARY_CASES):
+            k = source.randrange(self.curve.order)
+            if self._falls_back_on(k):
+                raise VerificationError(
+                    f"an incomplete formula of {self!r} meets a special case, such as the "
+                    f"identity, on the ordinary scalar {k}; only the built-in formulas get that "
+                    "product right"
+                )
+        return cases + _ORDINARY_CASES
+
+    def _falls_back_on(self, k: int) -> bool:
+        """Tell from the calls: the built-in method tests its sums by an operation of its own."""
+        tally = TallyTable(self.table)
+        self.on_table(tally).mul(k, self.curve.generator)
+        return "is_degenerate" in tally.take()
+
+    def export(self, path: str | os.PathLike[str], backend: str | None = None) -> list[Path]:
+        """Verify the kernel against Sage, and then write it as any kernel does."""
+        self.verify()
+        return super().export(path, backend)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Keep the traces, so that neither the user's function nor Sage is needed."""
+        settings = self.settings
+        arguments = settings.method, settings.points, self.backend, self.recipe.plan.options
+        return compiled, (self.curve, *arguments)
+
+
+def compiled(
+    curve: Curve, method: Method, points: PointFormulas, backend: str | None, options: Options
+) -> LadderKernel:
+    """Find or compile the table that a traced ladder needs."""
+    recipe, table = first_table(recipes_for(curve.field.model, points, backend, options))
+    return LadderKernel(curve, Settings(curve.description, method, points), recipe, table)

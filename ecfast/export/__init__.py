@@ -1,0 +1,1 @@
+"""Writes a kernel as standalone C."""

@@ -1,0 +1,60 @@
+"""The formulas that find a point's y from its x, and that recognise the identity."""
+
+from ecfast.formulas.blocks import Affine
+from ecfast.model.equation import Equation
+from ecfast.model.field import Value
+from ecfast.program.tracer import Element, Flag, formula
+
+Cubic = tuple[Value, Value, Value, Value]
+
+
+def y_squared_coefficients(equation: Equation) -> tuple[Cubic, Cubic]:
+    """Give y^2 as a ratio of two cubics in x, low degree first, in odd characteristic.
+
+    They are interpolated at 0, 1, -1 and 2, which differ since p is above 3.
+    """
+    field = equation.field
+    samples = [equation.y_squared_ratio(field.reduce(x)) for x in (0, 1, -1, 2)]
+
+    def cubic(at_0: Value, at_1: Value, at_minus_1: Value, at_2: Value) -> Cubic:
+        square = field.divide(at_1 + at_minus_1, 2) - at_0
+        odd = field.divide(at_1 - at_minus_1, 2)
+        third = field.divide(at_2 - at_0 - 4 * square - 2 * odd, 6)
+        signed = field.signed
+        return signed(at_0), signed(odd - third), signed(square), signed(third)
+
+    return cubic(*(each[0] for each in samples)), cubic(*(each[1] for each in samples))
+
+
+def _evaluated(x: Element, coefficients: Cubic) -> Element:
+    nonzero = [degree for degree, each in enumerate(coefficients) if each]
+    total = x.constant(coefficients[nonzero[-1]])
+    for coefficient in reversed(coefficients[: nonzero[-1]]):
+        total = total * x
+        if coefficient:
+            total = total + x.constant(coefficient)
+    return total
+
+
+@formula(fails="a denominator of 0, which gives 0")
+def y_squared(x: Element, *, numerator: Cubic, denominator: Cubic) -> Element:
+    top = _evaluated(x, numerator)
+    if denominator == (1, 0, 0, 0):
+        return top
+    return top * _evaluated(x, denominator).inverse()
+
+
+@formula(fails="x = 0")
+def binary_slope_equation(x: Element, *, a: Value, b: Value) -> Element:
+    """Give z^2 + z for z = y/x, on y^2 + xy = x^3 + ax^2 + b."""
+    return x + x.constant(a) + (x * x).inverse() * x.constant(b)
+
+
+@formula()
+def constant(any_element: Element, *, value: Value) -> Element:
+    return any_element.constant(value)
+
+
+@formula()
+def is_point(point: Affine, *, x: Value, y: Value) -> Flag:
+    return (point.x - point.x.constant(x)).is_zero() & (point.y - point.y.constant(y)).is_zero()

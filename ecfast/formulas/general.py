@@ -1,0 +1,89 @@
+"""Formulas that no built-in ladder needs: on two running points, and on the points themselves."""
+
+from ecfast.formulas import binary, edwards, jacobian
+from ecfast.formulas.blocks import Affine, Jacobian, select
+from ecfast.model.field import Value
+from ecfast.program.tracer import Element, formula
+
+_EQUAL_X = "P = Q or either the identity; all give z = 0, as P = -Q rightly does"
+_MASKED = "the addition and the doubling, chosen between by a mask"
+
+
+@formula(source=jacobian.add.source, fails=_EQUAL_X)
+def jacobian_add(p: Jacobian, q: Jacobian) -> Jacobian:
+    """12M + 4S."""
+    return jacobian.add(p, jacobian.to_chudnovsky(q), trade=0)  # type: ignore[arg-type]
+
+
+@formula(source=jacobian.add_complete.source)
+def jacobian_add_complete(p: Jacobian, q: Jacobian, *, a: Value) -> Jacobian:
+    total = jacobian.add_complete(p, jacobian.to_chudnovsky(q), a=a)  # type: ignore[arg-type]
+    return select(q.z.is_zero(), p, total)
+
+
+@formula()
+def jacobian_negate(point: Jacobian) -> Jacobian:
+    return point._replace(y=-point.y)
+
+
+def _as_entry(point: edwards.Point, a: Value, d: Value) -> edwards.Entry:
+    return edwards.to_entry(edwards.extended(point), a, d)
+
+
+@formula(source=edwards.add.source, fails=edwards.add.fails)
+def edwards_add(p: edwards.Point, q: edwards.Point, *, a: Value, d: Value) -> edwards.Point:
+    """9M, and a product by d."""
+    return edwards.add(p, _as_entry(q, a, d), a=a)
+
+
+@formula(source=edwards.add_complete.source)
+def edwards_add_complete(
+    p: edwards.Point, q: edwards.Point, *, a: Value, d: Value, d_inverse: Value
+) -> edwards.Point:
+    return edwards.add_complete(p, _as_entry(q, a, d), a=a, d_inverse=d_inverse)
+
+
+@formula()
+def edwards_negate(point: edwards.Point) -> edwards.Point:
+    return point._replace(x=-point.x, t0=-point.t0)
+
+
+@formula()
+def edwards_negate_affine(point: Affine) -> Affine:
+    return point._replace(x=-point.x)
+
+
+@formula(source="the Explicit-Formulas Database, add-2005-dl", fails=_EQUAL_X)
+def binary_add(p: binary.Point, q: binary.Point) -> binary.Point:
+    """13M + 4S."""
+    px, qx = p.x * q.z, q.x * p.z
+    pxx, qxx = px * px, qx * qx
+    py, qy = p.y * (q.z * q.z), q.y * (p.z * p.z)
+    run2 = pxx + qxx
+    cross = (py + qy) * (px + qx)
+    z = p.z * q.z * run2
+    x = px * (qy + qxx) + qx * (py + pxx)
+    return binary.Point(x, (px * cross + py * run2) * run2 + (cross + z) * x, z)
+
+
+@formula(source=_MASKED)
+def binary_add_complete(p: binary.Point, q: binary.Point, *, a: Value, b: Value) -> binary.Point:
+    same_x = (p.x * q.z + q.x * p.z).is_zero()
+    same_y = (p.y * (q.z * q.z) + q.y * (p.z * p.z)).is_zero()
+    total = select(same_x & same_y, binary.double(p, a=a, b=b), binary_add(p, q))
+    return select(p.z.is_zero(), q, select(q.z.is_zero(), p, total))
+
+
+@formula(source=_MASKED, assumes="z is 0 or 1")
+def binary_add_affine(p: binary.Point, q: binary.Point, *, a: Value) -> binary.Point:
+    return select(q.z.is_zero(), p, binary.add_complete_affine(p, Affine(q.x, q.y), a=a))
+
+
+@formula()
+def binary_negate(point: binary.Point) -> binary.Point:
+    return point._replace(y=point.y + point.x * point.z)
+
+
+@formula()
+def binary_normalise(point: binary.Point, z_inverse: Element) -> Affine:
+    return Affine(point.x * z_inverse, point.y * (z_inverse * z_inverse))

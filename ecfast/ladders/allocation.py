@@ -1,0 +1,185 @@
+"""Gives each block of a tape an address, from its lifetime.
+
+Time runs backwards here, as liveness is found from the end. Each node takes two ticks: an even
+one at which it writes, and an odd one at which it reads. A lifetime is a set of ticks, held as
+the bits of an int.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ecfast.ladders.tape import Block, Branch, Call, Loop, Scope, Span, Unit
+
+
+@dataclass(frozen=True)
+class Allocation:
+    """The offset of each outermost block, and the elements and words that they take in all."""
+
+    offsets: dict[Block, int]
+    sizes: dict[Unit, int]
+
+
+def allocate(scope: Scope, inputs: Sequence[Span], outputs: Sequence[Span]) -> Allocation:
+    """Place the blocks of a scope and its inputs. Constants and stored blocks get no place."""
+    lifetimes = _Lifetimes(scope, inputs, outputs)
+    slots = _shared_slots(lifetimes)
+    offsets: dict[Block, int] = {}
+    sizes = {}
+    for unit in Unit:
+        sizes[unit] = _first_fit([slot for slot in slots if slot.blocks[0].unit is unit], offsets)
+    return Allocation(offsets, sizes)
+
+
+def blocks_read(scope: Scope) -> Iterator[Block]:
+    """Give the outermost block of everything that a scope reads, at any depth."""
+    for node in scope.nodes:
+        match node:
+            case Call():
+                for span in node.inputs:
+                    yield span.resolved().block
+            case Loop():
+                yield node.rounds.resolved().block
+                yield from blocks_read(node.body)
+            case Branch():
+                yield node.flag.resolved().block
+                yield from blocks_read(node.if_set)
+                yield from blocks_read(node.if_clear)
+
+
+class _Lifetimes:
+    """The ticks at which each block holds a value, and the pairs that could share memory."""
+
+    def __init__(self, scope: Scope, inputs: Sequence[Span], outputs: Sequence[Span]) -> None:
+        self.ticks: dict[Block, int] = {}
+        self.copies: list[tuple[Block, Block]] = []
+        self.updates: list[tuple[Block, Block]] = []
+        self._now = 0
+        # For each block that will be read later, the tick from which that is so.
+        self._live: dict[Block, int] = {}
+        self._writes_seen: dict[Block, int] = {}
+        for span in outputs:
+            self._read(span.resolved().block)
+        self._walk(scope)
+        # What is still live was written before the scope began: its inputs, and stored blocks.
+        self._live = {each.block: self._live.get(each.block, self._now) for each in inputs}
+        self._restart([])
+        own = {each.block for each in inputs} | self._writes_seen.keys()
+        self.ticks = {block: ticks for block, ticks in self.ticks.items() if block in own}
+
+    def _read(self, block: Block) -> None:
+        self._live.setdefault(block, self._now + 1)
+
+    def _mark(self, block: Block, first: int, last: int) -> None:
+        self.ticks[block] = self.ticks.get(block, 0) | ((2 << last) - (1 << first))
+
+    def _restart(self, live: Sequence[Block]) -> None:
+        """End every lifetime at the edge of a body or an arm, and begin these anew."""
+        for block, first in self._live.items():
+            self._mark(block, first, self._now + 1)
+        self._now += 2
+        self._live = dict.fromkeys(live, self._now)
+
+    def _walk(self, scope: Scope) -> None:
+        for node in reversed(scope.nodes):
+            self._now += 2
+            match node:
+                case Call():
+                    self._call(node)
+                case Loop():
+                    self._loop(node)
+                case Branch():
+                    self._branch(node)
+
+    def _loop(self, loop: Loop) -> None:
+        """The next round reads again what this one did, and the body may not run at all."""
+        after = list(self._live)
+        outer = [each for each in blocks_read(loop.body) if each.scope.depth < loop.body.depth]
+        self._restart(after + outer)
+        self._walk(loop.body)
+        self._restart([*self._live, *after])
+        self._read(loop.rounds.resolved().block)
+
+    def _branch(self, branch: Branch) -> None:
+        """Only one arm runs, so what the other reads is dead in it."""
+        after = list(self._live)
+        self._walk(branch.if_clear)
+        before = list(self._live)
+        self._restart(after)
+        self._walk(branch.if_set)
+        self._restart([*self._live, *before])
+        self._read(branch.flag.resolved().block)
+
+    def _call(self, call: Call) -> None:
+        inputs = [each.resolved() for each in call.inputs]
+        for span in call.outputs:
+            block = span.resolved().block
+            writes = self._writes_seen[block] = self._writes_seen.get(block, 0) + 1
+            self._live.setdefault(block, self._now)
+            if writes < block.parts:
+                continue
+            # An output may take over a whole input of its shape. An input that starts in the
+            # middle of such a block would be overwritten at the wrong place.
+            alike = [each for each in inputs if _has_shape(each.block, block)]
+            is_safe = call.works_in_place and block.size == span.size
+            is_safe = is_safe and not any(each.start or each.stride for each in alike)
+            self._mark(block, self._live.pop(block), self._now if is_safe else self._now + 1)
+            if is_safe:
+                pairs = self.updates if isinstance(call.operation, str) else self.copies
+                pairs += [(block, each.block) for each in reversed(alike)]
+        for span in inputs:
+            self._read(span.block)
+
+
+def _has_shape(block: Block, other: Block) -> bool:
+    return block.size == other.size and block.unit is other.unit
+
+
+@dataclass(eq=False, slots=True)
+class _Slot:
+    """Blocks of one shape that lie at one address, at different times."""
+
+    blocks: list[Block]
+    ticks: int
+
+
+def _shared_slots(lifetimes: _Lifetimes) -> list[_Slot]:
+    """Put both ends of a copy in one slot, which removes it, and then update blocks in place."""
+    slots = {block: _Slot([block], ticks) for block, ticks in lifetimes.ticks.items()}
+    for output, source in [*reversed(lifetimes.copies), *reversed(lifetimes.updates)]:
+        if source not in slots:
+            continue
+        kept, merged = slots[source], slots[output]
+        if kept is merged or kept.ticks & merged.ticks:
+            continue
+        kept.ticks |= merged.ticks
+        kept.blocks += merged.blocks
+        for block in merged.blocks:
+            slots[block] = kept
+    return list(dict.fromkeys(slots.values()))
+
+
+def _first_fit(slots: list[_Slot], offsets: dict[Block, int]) -> int:
+    """Give each slot the lowest free offset as it is born, and return the peak.
+
+    A slot is held for whole nodes, so two that a call touches never overlap.
+    """
+    peak = 0
+    # (offset, size, the last node that needs it), by offset.
+    held: list[tuple[int, int, int]] = []
+    for slot in sorted(slots, key=lambda each: -each.ticks.bit_length()):
+        first_node = (slot.ticks.bit_length() - 1) // 2
+        last_node = ((slot.ticks & -slot.ticks).bit_length() - 1) // 2
+        size = slot.blocks[0].size
+        held = [each for each in held if each[2] <= first_node]
+        offset = 0
+        place = 0
+        for start, length, _ in held:
+            if offset + size <= start:
+                break
+            offset = start + length
+            place += 1
+        held.insert(place, (offset, size, last_node))
+        peak = max(peak, offset + size)
+        for block in slot.blocks:
+            offsets[block] = offset
+    return peak

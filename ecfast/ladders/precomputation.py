@@ -1,0 +1,250 @@
+"""Builds tables: odd multiples by a co-Z chain, and any points by one shared inversion."""
+
+from collections.abc import Sequence
+
+from ecfast.errors import InvalidValueError
+from ecfast.formulas.bound import BoundSystem
+from ecfast.formulas.schema import Phase, TableScheme
+from ecfast.ladders import conversions, law, user_formulas
+from ecfast.ladders.integers import Integer
+from ecfast.ladders.recorder import Recorder
+from ecfast.ladders.tables import PointTable, stored
+from ecfast.ladders.tape import Span
+from ecfast.ladders.values import FINITE, Form, Known, Value
+
+
+def table(recorder: Recorder, values: Sequence[Value], *, is_odd: bool = False) -> PointTable:
+    """Bring points into the form that is cheapest to add, and lay them side by side."""
+    values = [Value(Form.IDENTITY, None, v.known) if v.known.multiple == 0 else v for v in values]
+    real = [each for each in values if each.form is not Form.IDENTITY]
+    if recorder.family == "edwards" and not recorder.formulas:
+        # Its entries can hold the identity.
+        return stored(recorder, _entries(recorder, values), is_odd=is_odd)
+    formula = user_formulas.addition(recorder, is_mixed=True)
+    wants_affine = formula is None or formula.scale_one[1]
+    has_y = all(each.form not in (Form.X_ONLY, Form.OPAQUE) for each in real)
+    if not (real and wants_affine and has_y and all(each.known.is_finite for each in real)):
+        return stored(recorder, _projective(recorder, values), is_odd=is_odd)
+    if any(isinstance(each.form, BoundSystem) for each in real):
+        entries = iter(_affine_from_system(recorder, real))
+    else:
+        entries = iter(_entries(recorder, real))
+    placed = [each if each.form is Form.IDENTITY else next(entries) for each in values]
+    return stored(recorder, placed, is_odd=is_odd)
+
+
+def _projective(recorder: Recorder, values: Sequence[Value]) -> list[Value]:
+    if all(each.is_affine for each in values):
+        form = conversions.running_form(recorder)
+        values = [conversions.to_form(recorder, each, form) for each in values]
+    alike = conversions.in_one_form(recorder, values)
+    if len({each.span.size for each in alike}) > 1:
+        raise InvalidValueError("the blocks of a table must have one size")
+    return alike
+
+
+def _entries(recorder: Recorder, values: Sequence[Value]) -> list[Value]:
+    """Convert the points that are no entries yet. Where entries share a z, all of them move."""
+    values = conversions.at_one_scale(recorder, values)
+    moving = [each for each in values if not each.is_affine or each.form is Form.IDENTITY]
+    if moving and recorder.layout.scheme is TableScheme.SHARED_Z:
+        moving = values
+    moving = list(dict.fromkeys(moving))
+    points = [conversions.to_point(recorder, each) for each in moving]
+    moved = dict(zip(moving, _normalised(recorder, points), strict=True))
+    return [moved.get(each) or conversions.to_entry(recorder, each) for each in values]
+
+
+def _normalised(recorder: Recorder, points: Sequence[Value]) -> list[Value]:
+    """Scale each point by the product of the others' z, and for affine entries by the inverse
+    of the product of all."""
+    if not points or recorder.layout.scheme is TableScheme.PROJECTIVE:
+        return [each.moved(Form.ENTRY, recorder.call("to_entry", each.span)) for each in points]
+    before = [recorder.one(points[0].span)]
+    for point in points:
+        before.append(recorder.call("times_z", point.span, before[-1]))
+    product = before.pop()
+    scale = None
+    if recorder.layout.scheme is TableScheme.SHARED_Z:
+        scale = recorder.call("field_mul", points[0].scale or recorder.one(product), product)
+        after = recorder.one(product)
+    else:
+        after = recorder.call("field_inv", product)
+    entries = []
+    for index in reversed(range(len(points))):
+        point = points[index]
+        factor = recorder.call("field_mul", before[index], after)
+        span = recorder.call("normalise", point.span, factor)
+        entries.append(Value(Form.ENTRY, span, point.known, scale=scale))
+        if index:
+            after = recorder.call("times_z", point.span, after)
+    return entries[::-1]
+
+
+def _affine_from_system(recorder: Recorder, values: Sequence[Value]) -> list[Value]:
+    """Make points in a user's coordinates affine, on one inversion."""
+    moving = [each for each in dict.fromkeys(values) if isinstance(each.form, BoundSystem)]
+    names = []
+    denominators = []
+    for value in moving:
+        assert isinstance(value.form, BoundSystem)
+        if value.form.to_affine is None:
+            raise InvalidValueError(f"a table of points in {value.form.name} cannot be affine")
+        names.append(recorder.name_of("to_affine", value.form.to_affine, Phase.CONVERSION))
+        if not recorder.has(f"{names[-1]}_denominator"):
+            return [conversions.to_affine(recorder, each) for each in values]
+        # Both halves take the point and an inverse, which the first does not read.
+        block = recorder.tape.join([recorder.tape.copy(value.span), value.span.part(0, 1)])
+        denominators.append(recorder.call(f"{names[-1]}_denominator", block))
+    moved = {}
+    for value, name, inverse in zip(moving, names, inverses(recorder, denominators), strict=True):
+        block = recorder.tape.join([recorder.tape.copy(value.span), inverse])
+        coordinates, _ = recorder.calls(f"{name}_given_inverse", block)
+        moved[value] = Value(Form.AFFINE, coordinates, value.known)
+    return [moved.get(each) or conversions.to_affine(recorder, each) for each in values]
+
+
+def inverses(recorder: Recorder, elements: Sequence[Span]) -> list[Span]:
+    """Invert n elements by Montgomery's trick: I + 3(n - 1)M. One zero makes them all zero."""
+    products = [elements[0]]
+    for element in elements[1:]:
+        products.append(recorder.call("field_mul", products[-1], element))
+    inverse = recorder.call("field_inv", products.pop())
+    results = []
+    for element in reversed(elements[1:]):
+        results.append(recorder.call("field_mul", inverse, products.pop()))
+        inverse = recorder.call("field_mul", inverse, element)
+    return [inverse, *reversed(results)]
+
+
+def can_fail(recorder: Recorder, count: int) -> bool:
+    """Tell whether a point's order may be too small for a row of so many odd multiples.
+
+    The chain adds 2P to (2i - 1)P for i below the count. In a group of odd prime order n, that
+    fails only if n divides 2i + 1 or 2i - 3, and so only if n is below twice the count.
+    """
+    return count > 1 and not (recorder.in_subgroup and recorder.order > 2 * count)
+
+
+def odd_multiples(
+    recorder: Recorder, bases: Sequence[Value], count: int, dimension: int
+) -> tuple[PointTable, Integer | None]:
+    """Make rows of P, 3P, 5P, ...: for each base, its own and then those of its images.
+
+    The flag, if there is one, is set where a base's order is too small for so many.
+    """
+    if recorder.formulas or not all(each.known.is_finite for each in bases):
+        return _by_additions(recorder, bases, count, dimension), None
+    rows: list[list[Value]] = []
+    failed = None
+    for base in bases:
+        row, last = _row_beside(recorder, rows, base, count)
+        rows.append(row)
+        if last is not None and can_fail(recorder, count):
+            flag = recorder.test("field_is_zero", last)
+            failed = flag if failed is None else failed | flag
+    entries: list[Value] = []
+    for base, row in zip(bases, rows, strict=True):
+        entries += row + _images(recorder, base, row, dimension)
+    return stored(recorder, entries, is_odd=True), failed
+
+
+def _row(recorder: Recorder, base: Value, count: int) -> tuple[list[Value], Span | None]:
+    """Give the entries, and the chain's last element, which is 0 if a step failed."""
+    affine = conversions.to_affine(recorder, base)
+    if count == 1:
+        span = conversions.to_entry(recorder, affine).span
+        return [Value(Form.ENTRY, span, base.known)], None
+    links = [recorder.call("chain_start", affine.span)]
+    for _ in range(count - 1):
+        links.append(recorder.call("chain_next", links[-1]))
+    entry, last = recorder.calls("table_last", links.pop())
+    spans = [entry]
+    for link in reversed(links):
+        entry, last = recorder.calls("table_back", link, last)
+        spans.append(entry)
+    spans.reverse()
+    scale = None
+    if recorder.layout.scheme is TableScheme.SHARED_Z:
+        scale = last
+        if recorder.tape.is_offline:
+            # Stored rows are read many times, and with each other, so they are made affine.
+            inverse = recorder.call("field_inv", last)
+            spans = [recorder.call("rescale", span, inverse) for span in spans]
+            scale = None
+    entries = [
+        Value(Form.ENTRY, span, _odd_multiple(recorder, base.known, index, count), scale=scale)
+        for index, span in enumerate(spans)
+    ]
+    return entries, last
+
+
+def _odd_multiple(recorder: Recorder, base: Known, index: int, count: int) -> Known:
+    """A row that could fail is used only where it did not, so all its entries are finite."""
+    if can_fail(recorder, count):
+        return FINITE
+    return base.times(2 * index + 1, recorder.order)
+
+
+def _row_beside(
+    recorder: Recorder, rows: list[list[Value]], base: Value, count: int
+) -> tuple[list[Value], Span | None]:
+    """Make a row with the z of the earlier ones: it starts from theirs, and they then follow."""
+    shared = rows[0][0].scale if rows else None
+    if shared is None:
+        return _row(recorder, base, count)
+    start = recorder.call("rescale", conversions.to_affine(recorder, base).span, shared)
+    row, last = _row(recorder, Value(Form.AFFINE, start, base.known), count)
+    assert last is not None
+    scale = recorder.call("field_mul", shared, last)
+    for earlier in rows:
+        earlier[:] = [
+            Value(Form.ENTRY, recorder.call("rescale", each.span, last), each.known, scale=scale)
+            for each in earlier
+        ]
+    return [Value(Form.ENTRY, each.span, each.known, scale=scale) for each in row], last
+
+
+def _images(recorder: Recorder, base: Value, row: list[Value], dimension: int) -> list[Value]:
+    """Give the rows of psi(P) and, in four dimensions, of phi(P) and phi(psi(P))."""
+    if dimension == 1:
+        return []
+    if recorder.has("map_entry"):
+        images = [law.endomorphism(recorder, each, second=False) for each in row]
+    else:
+        images, _ = _row(recorder, law.endomorphism(recorder, base, second=False), len(row))
+    if dimension == 4:
+        images += [law.endomorphism(recorder, each, second=True) for each in row + images]
+    return images
+
+
+def _by_additions(
+    recorder: Recorder, bases: Sequence[Value], count: int, dimension: int
+) -> PointTable:
+    """Make the rows by the ladder's own doubling and addition, which take any point."""
+    points: list[Value] = []
+    for base in bases:
+        images = [base]
+        if dimension > 1:
+            images.append(law.endomorphism(recorder, base, second=False))
+        if dimension == 4:
+            images += [law.endomorphism(recorder, each, second=True) for each in images]
+        for image in images:
+            points.append(image)
+            twice = law.double(recorder, image, 1) if count > 1 else image
+            for _ in range(count - 1):
+                points.append(law.add(recorder, points[-1], twice, is_unsafe=False))
+    return table(recorder, points, is_odd=True)
+
+
+def pair_table(recorder: Recorder, first: Value, second: Value, count: int) -> PointTable:
+    """Make the first 2 or 4 of P, P + Q, Q and P - Q, for finite points whose x differ."""
+    first, second = (conversions.to_entry(recorder, each) for each in (first, second))
+    is_affine = first.scale is None and second.scale is None
+    if recorder.has("table_pair") and is_affine and not recorder.formulas:
+        block, scale = recorder.calls("table_pair", first.span, second.span)
+        return PointTable(recorder, block.part(0, 2 * count), Form.ENTRY, (FINITE,) * count, scale)
+    points = [first, law.add(recorder, first, second, is_unsafe=True)]
+    if count == 4:
+        points += [second, law.add(recorder, first, law.negate(recorder, second), is_unsafe=True)]
+    return table(recorder, points)

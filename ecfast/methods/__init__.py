@@ -1,0 +1,1 @@
+"""The built-in methods of scalar multiplication: where each applies, its options and its ladder."""

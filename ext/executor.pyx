@@ -1,0 +1,315 @@
+"""Runs a ladder's program over a table of operations, singly or in lanes, without the GIL."""
+
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy, memset
+
+from ecfast._ext.table cimport MAX_LANES, call2, ecfast_operation
+from ecfast._ext.taint cimport declassify
+
+from array import array
+
+
+cdef extern from "primitives.h":
+    enum:
+        ECFAST_PRIMITIVES
+    const ecfast_operation *ecfast_primitives
+
+
+cdef extern from *:
+    """
+    #define KEEP_WRITES(pointer) __asm__ volatile("" : : "r"(pointer) : "memory")
+    """
+    void KEEP_WRITES(void *) nogil
+
+
+cdef enum Kind:
+    # A call whose blocks all lie at fixed places in the work memory, and any other call.
+    PLAIN_CALL, CALL, LOOP, INDEXED_LOOP, BRANCH
+
+cdef dict KINDS = {"call": CALL, "loop": LOOP, "indexed loop": INDEXED_LOOP, "branch": BRANCH}
+
+# The kinds of memory, as ladders/program.py numbers them.
+cdef enum:
+    ELEMENTS, WORDS, CONSTANT_WORDS, STORED_ELEMENTS
+
+
+cdef inline void call_at(const Instruction *call, char *work, Py_ssize_t at) noexcept nogil:
+    call.function(
+        call.context,
+        locate(&call.operands[0], work, at), locate(&call.operands[1], work, at),
+        locate(&call.operands[2], work, at), locate(&call.operands[3], work, at),
+    )
+
+
+cdef void run(
+    const Instruction *instruction, const Instruction *end, char *work, Py_ssize_t at
+) noexcept nogil:
+    """`at` is the round of the enclosing indexed loop."""
+    cdef const Instruction *body
+    cdef const Instruction *after
+    cdef int64_t number, i, _call
+    while instruction < end:
+        if instruction.kind == PLAIN_CALL:
+            for _call in range(instruction.times):
+                instruction.function(
+                    instruction.context,
+                    work + instruction.operands[0].offset, work + instruction.operands[1].offset,
+                    work + instruction.operands[2].offset, work + instruction.operands[3].offset,
+                )
+            instruction += 1
+            continue
+        if instruction.kind == CALL:
+            for _call in range(instruction.times):
+                call_at(instruction, work, at)
+            instruction += 1
+            continue
+        body = instruction + 1
+        after = body + instruction.first_length
+        # A count that is no constant, and a flag, are public words.
+        number = instruction.times or (<int64_t *>locate(&instruction.operands[0], work, at))[0]
+        if instruction.kind == BRANCH:
+            if not number:
+                body = after
+                after += instruction.second_length
+            if body < after:
+                run(body, after, work, at)
+        elif instruction.first_length == 1 and body.times == 1 and body.kind <= CALL:
+            for i in range(number):
+                call_at(body, work, i if instruction.kind == INDEXED_LOOP else at)
+        else:
+            for i in range(number):
+                run(body, after, work, i if instruction.kind == INDEXED_LOOP else at)
+        instruction += 1 + instruction.first_length + instruction.second_length
+
+
+cdef void wipe(void *memory, size_t size) noexcept nogil:
+    memset(memory, 0, size)
+    KEEP_WRITES(memory)
+
+
+cdef ecfast_function find_primitive(str name) except NULL:
+    for i in range(ECFAST_PRIMITIVES):
+        if ecfast_primitives[i].name.decode() == name:
+            return ecfast_primitives[i].function
+    raise ValueError(f"there is no primitive {name}")
+
+
+cdef class Executor:
+    """Turns scalars and affine points into one affine point. It is safe from several threads."""
+
+    def __cinit__(
+        self, Table table not None, program, list rows not None, cut, modulus, bytes stored not None
+    ):
+        """Bind a program, whose instructions are given as rows, to a table.
+
+        `cut` is None, or the number and the name of the row whose inversion a batch can share.
+        A scalar that is longer than the modulus is reduced by it.
+        """
+        if not 1 <= table.lanes <= MAX_LANES:
+            raise ValueError(f"a table has at most {MAX_LANES} lanes")
+        self.table = table
+        self.lanes = table.lanes
+        self.load = table.find("load")
+        self.store = table.find("store")
+        self.element_bytes = self.load.block_bytes[0]
+        self.number_bytes = self.load.block_bytes[1] // self.lanes
+        self.modulus = modulus
+        self.scalar_bits = modulus.bit_length()
+        self.scalar_bytes = 8 * ((self.scalar_bits + 63) // 64)
+        self.limit = 1 << modulus.bit_length()
+
+        self.kept = []
+        constants = array("Q", [word for word in program.constants for _ in range(self.lanes)])
+        self.bases[ELEMENTS] = 0
+        self.bases[WORDS] = (<size_t>program.elements * self.element_bytes + 63) & ~(<size_t>63)
+        self.bases[CONSTANT_WORDS] = <size_t>self.keep(constants.tobytes())
+        self.bases[STORED_ELEMENTS] = <size_t>self.keep(stored)
+        self.work_bytes = self.bases[WORDS] + 8 * self.lanes * <size_t>program.words
+
+        if program.scalars is not None:
+            self.scalars = self.operand(program.scalars.address)
+            self.input_bytes = 8 * program.scalars.size
+        if program.points is not None:
+            self.points = self.operand(program.points.address)
+            self.coordinates = program.points.size
+        self.outputs = list(program.outputs)
+        self.result = self.operand(program.outputs[0].address)
+        self.flag = self.operand(program.outputs[len(program.outputs) - 1].address)
+
+        self.length = len(rows)
+        self.instructions = <Instruction *>PyMem_Calloc(self.length + 1, sizeof(Instruction))
+        if not self.instructions:
+            raise MemoryError
+        for number, row in enumerate(rows):
+            self.assemble(self.instructions + <size_t>number, row)
+        if cut is not None:
+            self.cut, self.cut_name = cut
+
+    def __dealloc__(self):
+        PyMem_Free(self.instructions)
+
+    cdef const char *keep(self, data) except NULL:
+        """Give the address of an aligned copy that lives as long as the executor."""
+        buffer = bytearray(len(data) + 64)
+        cdef char *start = aligned(buffer)
+        memcpy(start, <const char *>data, len(data))
+        self.kept.append(buffer)
+        return start
+
+    cdef Operand operand(self, address) except *:
+        cdef Operand operand
+        cdef int memory = address.memory
+        cdef Py_ssize_t unit = 8 * self.lanes
+        if memory == ELEMENTS or memory == STORED_ELEMENTS:
+            unit = self.element_bytes
+        operand.offset = self.bases[memory] + unit * <Py_ssize_t>address.offset
+        operand.mask = <size_t>-1 if memory == ELEMENTS or memory == WORDS else 0
+        operand.stride = unit * <Py_ssize_t>address.stride
+        return operand
+
+    cdef int assemble(self, Instruction *instruction, row) except -1:
+        cdef Operation operation
+        cdef bint is_plain = True
+        instruction.kind = KINDS[row.kind]
+        instruction.times = row.times
+        instruction.first_length, instruction.second_length = row.lengths
+        if len(row.blocks) > 4:
+            raise ValueError("an operation has at most four blocks")
+        for i in range(len(row.blocks)):
+            instruction.operands[i] = self.operand(row.blocks[i])
+            if instruction.operands[i].stride or not instruction.operands[i].mask:
+                is_plain = False
+        if instruction.kind != CALL:
+            return 0
+        if is_plain:
+            instruction.kind = PLAIN_CALL
+        if isinstance(row.operation, str):
+            operation = self.table.find(row.operation)
+            if not operation.function:
+                raise ValueError(f"the table has no operation {row.operation}")
+            instruction.function = operation.function
+            instruction.context = operation.context
+        else:
+            context = array("Q", [self.lanes, self.element_bytes, *row.operation.parameters])
+            instruction.function = find_primitive(row.operation.name)
+            instruction.context = self.keep(context.tobytes())
+        return 0
+
+    cpdef bytes encode(self, k):
+        """Python's division is not constant-time, so a scalar that already fits is left alone."""
+        if not 0 <= k < self.limit:
+            k %= self.modulus
+        return k.to_bytes(self.scalar_bytes, "little")
+
+    cdef uint64_t decode(
+        self, char *out, const unsigned char *scalar, size_t size
+    ) noexcept nogil:
+        """Read big-endian bytes in constant time, and tell whether any bit lay past the limit."""
+        cdef uint64_t excess = 0, kept
+        cdef long room
+        memset(out, 0, self.scalar_bytes)
+        for i in range(size):
+            room = min(max(self.scalar_bits - 8 * <long>i, 0), 8)
+            kept = scalar[size - 1 - i] & ((1 << room) - 1)
+            excess |= scalar[size - 1 - i] ^ kept
+            if room:
+                out[i] = kept
+        # Whether a scalar is too long is public, and how it is too long is not.
+        excess = (0 - excess) >> 63
+        declassify(&excess, sizeof(excess))
+        return excess
+
+    def encode_bytes(self, scalar):
+        """Encode bytes or a bytearray, or give None if they have more bits than the modulus."""
+        cdef const unsigned char *digits = scalar
+        cdef bytes out = PyBytes_FromStringAndSize(NULL, self.scalar_bytes)
+        return None if self.decode(PyBytes_AS_STRING(out), digits, len(scalar)) else out
+
+    def run(self, bytes scalars not None, bytes points not None):
+        """Give the product's words, and whether it is at infinity."""
+        cdef bint at_infinity = False
+        words = self.execute(scalars, points, &at_infinity)
+        return words, at_infinity
+
+    def run_chain(self, bytes steps not None, bytes points not None):
+        """Run a chain that has a byte for each step, whose lowest bit is set for a small step."""
+        cdef bint at_infinity = False
+        words = self.execute(steps, points, &at_infinity, True)
+        return words, at_infinity
+
+    def run_for_blocks(self, bytes scalars not None, bytes points not None):
+        """Give every output as it lies in memory: for an offline phase, or for numbers."""
+        cdef Operand output
+        self.check(scalars, points, False)
+        buffer = bytearray(self.work_bytes + 64)
+        cdef char *work = aligned(buffer)
+        memcpy(locate(&self.scalars, work, 0), <const char *>scalars, self.input_bytes)
+        self.load_points(work, points)
+        with nogil:
+            run(self.instructions, self.instructions + self.length, work, 0)
+        blocks = []
+        for address, size in self.outputs:
+            output = self.operand(address)
+            size *= self.element_bytes if address.memory == ELEMENTS else 8
+            blocks.append(locate(&output, work, 0)[:<size_t>size])
+        wipe(work, self.work_bytes)
+        return blocks
+
+    cdef int check(self, bytes scalars, bytes points, bint is_chain) except -1:
+        if self.coordinates and <size_t>len(points) != self.coordinates * self.number_bytes:
+            raise ValueError(f"this ladder takes {self.coordinates // 2} points")
+        if is_chain and 8 * (<size_t>len(scalars) + 1) > self.input_bytes:
+            raise ValueError("the chain is longer than this ladder takes")
+        if not is_chain and <size_t>len(scalars) != self.input_bytes:
+            raise ValueError(f"this ladder takes {self.input_bytes} bytes of scalars")
+        if self.lanes != 1:
+            raise ValueError("a ladder in lanes runs batches only")
+        return 0
+
+    cdef bytes execute(self, bytes scalars, bytes points, bint *at_infinity, bint is_chain=False):
+        self.check(scalars, points, is_chain)
+        cdef bytes words = PyBytes_FromStringAndSize(NULL, 2 * self.number_bytes)
+        cdef char *out = PyBytes_AS_STRING(words)
+        cdef const char *source = PyBytes_AS_STRING(points)
+        cdef const char *key = PyBytes_AS_STRING(scalars)
+        cdef size_t size = len(scalars), i
+        cdef uint64_t flag = 0
+        cdef char *memory = <char *>malloc(self.work_bytes + 64)
+        if not memory:
+            raise MemoryError
+        cdef char *work = aligned(memory)
+        cdef uint64_t *inputs = <uint64_t *>locate(&self.scalars, work, 0)
+        with nogil:
+            if is_chain:
+                inputs[0] = size
+                for i in range(size):
+                    inputs[1 + i] = key[i] & 1
+            elif size:
+                memcpy(inputs, key, size)
+            self.load_points(work, source)
+            run(self.instructions, self.instructions + self.length, work, 0)
+            self.deliver(work, out, &flag)
+            wipe(work, self.work_bytes)
+            free(memory)
+        at_infinity[0] = flag
+        return words
+
+    cdef void load_points(self, char *work, const char *points) noexcept nogil:
+        """`points` has the words of each coordinate's lanes together."""
+        cdef char *element = locate(&self.points, work, 0)
+        cdef size_t i
+        for i in range(self.coordinates):
+            call2(&self.load, element + i * self.element_bytes, points)
+            points += self.load.block_bytes[1]
+
+    cdef void deliver(self, char *work, char *out, uint64_t *flags) noexcept nogil:
+        """Write the product and a flag for each lane. They are the caller's to branch on."""
+        cdef size_t size = self.load.block_bytes[1], i
+        cdef char *result = locate(&self.result, work, 0)
+        for i in range(2):
+            call2(&self.store, out + i * size, result + i * self.element_bytes)
+        memcpy(flags, locate(&self.flag, work, 0), 8 * self.lanes)
+        declassify(out, 2 * size)
+        declassify(flags, 8 * self.lanes)
