@@ -13,7 +13,7 @@ from statistics import median
 
 from rows import show
 
-PASSES = 5
+PASSES = 7
 ROUNDS = 9
 ROUND_SECONDS = 0.004
 TARGET = 1.03

@@ -26,7 +26,7 @@ cdef struct Job:
 cdef class Batch:
     """Scalars are as the executor encodes them, and a point is the words of x and then of y."""
 
-    cdef Executor executor
+    cdef readonly Executor executor
     cdef Operation multiply_elements, invert_element, denominator, given_inverse
     cdef size_t point_bytes, slot_bytes
     # The bytes of the inputs of the operation that waits for the shared inversion.
@@ -98,7 +98,7 @@ cdef class Batch:
         cdef size_t group
         for group in range(groups):
             self.gather(job, group, work)
-            run(first, first + self.executor.length, work, 0)
+            run(first, first + self.executor.length, work, 0, 1)
             self.scatter(job, group, work)
 
     cdef void on_one_inversion(
@@ -110,7 +110,7 @@ cdef class Batch:
         cdef size_t group
         for group in range(groups):
             self.gather(job, group, work)
-            run(first, cut, work, 0)
+            run(first, cut, work, 0, 1)
             slot = slots + group * self.slot_bytes
             memcpy(slot, locate(&cut.operands[2], work, 0), self.waiting_bytes[0])
             if self.waiting_bytes[1]:
@@ -123,7 +123,7 @@ cdef class Batch:
                 &self.given_inverse, locate(&cut.operands[0], work, 0),
                 locate(&cut.operands[1], work, 0), slots + group * self.slot_bytes,
             )
-            run(cut + 1, first + self.executor.length, work, 0)
+            run(cut + 1, first + self.executor.length, work, 0, 1)
             self.scatter(job, group, work)
 
     cdef void invert(self, char *slots, size_t groups) noexcept nogil:

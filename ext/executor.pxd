@@ -17,7 +17,9 @@ cdef struct Instruction:
     const void *context
     int kind
     int64_t times
-    size_t first_length, second_length
+    # The end of a loop's body or of a branch's first arm, and the instruction after it all.
+    const Instruction *middle
+    const Instruction *following
     Operand operands[4]
 
 
@@ -31,7 +33,7 @@ cdef inline char *aligned(char *memory) noexcept nogil:
 
 
 cdef void run(
-    const Instruction *instruction, const Instruction *end, char *work, Py_ssize_t at
+    const Instruction *first, const Instruction *end, char *work, Py_ssize_t at, Py_ssize_t stop
 ) noexcept nogil
 cdef void wipe(void *memory, size_t size) noexcept nogil
 

@@ -26,62 +26,113 @@ cdef extern from *:
 
 cdef enum Kind:
     # A call whose blocks all lie at fixed places in the work memory, and any other call.
-    PLAIN_CALL, CALL, LOOP, INDEXED_LOOP, BRANCH
+    PLAIN_CALL, CALL
+    # A loop whose body is one call of either kind, and any other loop.
+    LOOP_OF_PLAIN_CALL, INDEXED_LOOP_OF_CALL, LOOP, INDEXED_LOOP
+    BRANCH
 
 cdef dict KINDS = {"call": CALL, "loop": LOOP, "indexed loop": INDEXED_LOOP, "branch": BRANCH}
+
+cdef enum:
+    # Work memory of up to this size lies on the stack. That holds the usual ladders up to 521 bits.
+    STACK_BYTES = 16384
 
 # The kinds of memory, as ladders/program.py numbers them.
 cdef enum:
     ELEMENTS, WORDS, CONSTANT_WORDS, STORED_ELEMENTS
 
 
+cdef inline void call_plainly(const Instruction *call, char *work, int64_t times) noexcept nogil:
+    cdef const Operand *operands = call.operands
+    while times > 0:
+        call.function(
+            call.context,
+            work + operands[0].offset, work + operands[1].offset,
+            work + operands[2].offset, work + operands[3].offset,
+        )
+        times -= 1
+
+
 cdef inline void call_at(const Instruction *call, char *work, Py_ssize_t at) noexcept nogil:
-    call.function(
-        call.context,
-        locate(&call.operands[0], work, at), locate(&call.operands[1], work, at),
-        locate(&call.operands[2], work, at), locate(&call.operands[3], work, at),
-    )
+    cdef const Operand *operands = call.operands
+    cdef int64_t times = call.times
+    while times > 0:
+        call.function(
+            call.context,
+            locate(operands, work, at), locate(operands + 1, work, at),
+            locate(operands + 2, work, at), locate(operands + 3, work, at),
+        )
+        times -= 1
+
+
+cdef inline void call_in_rounds(const Instruction *call, char *work, int64_t rounds) noexcept nogil:
+    """Run an indexed loop of one call, whose blocks are located just once."""
+    cdef const Operand *operands = call.operands
+    cdef char *first = locate(operands, work, 0)
+    cdef char *second = locate(operands + 1, work, 0)
+    cdef char *third = locate(operands + 2, work, 0)
+    cdef char *fourth = locate(operands + 3, work, 0)
+    while rounds > 0:
+        call.function(call.context, first, second, third, fourth)
+        first += operands[0].stride
+        second += operands[1].stride
+        third += operands[2].stride
+        fourth += operands[3].stride
+        rounds -= 1
+
+
+cdef inline int64_t count_of(const Instruction *control, char *work, Py_ssize_t at) noexcept nogil:
+    """Give a loop's count or a branch's flag. One that is no constant is a public word."""
+    return control.times or (<int64_t *>locate(control.operands, work, at))[0]
 
 
 cdef void run(
-    const Instruction *instruction, const Instruction *end, char *work, Py_ssize_t at
+    const Instruction *first, const Instruction *end, char *work, Py_ssize_t at, Py_ssize_t stop
 ) noexcept nogil:
-    """`at` is the round of the enclosing indexed loop."""
-    cdef const Instruction *body
-    cdef const Instruction *after
-    cdef int64_t number, i, _call
-    while instruction < end:
-        if instruction.kind == PLAIN_CALL:
-            for _call in range(instruction.times):
-                instruction.function(
-                    instruction.context,
-                    work + instruction.operands[0].offset, work + instruction.operands[1].offset,
-                    work + instruction.operands[2].offset, work + instruction.operands[3].offset,
-                )
-            instruction += 1
-            continue
-        if instruction.kind == CALL:
-            for _call in range(instruction.times):
+    """Run the instructions once for each round of the enclosing indexed loop from `at` to `stop`.
+
+    After a mispredicted digit, every load that the next call waits for adds to the time. So the
+    common kinds reach the next instruction without one.
+    """
+    cdef const Instruction *instruction
+    cdef int64_t number
+    while at < stop:
+        instruction = first
+        while instruction < end:
+            if instruction.kind == PLAIN_CALL:
+                call_plainly(instruction, work, instruction.times)
+                instruction += 1
+            elif instruction.kind == CALL:
                 call_at(instruction, work, at)
-            instruction += 1
-            continue
-        body = instruction + 1
-        after = body + instruction.first_length
-        # A count that is no constant, and a flag, are public words.
-        number = instruction.times or (<int64_t *>locate(&instruction.operands[0], work, at))[0]
-        if instruction.kind == BRANCH:
-            if not number:
-                body = after
-                after += instruction.second_length
-            if body < after:
-                run(body, after, work, at)
-        elif instruction.first_length == 1 and body.times == 1 and body.kind <= CALL:
-            for i in range(number):
-                call_at(body, work, i if instruction.kind == INDEXED_LOOP else at)
-        else:
-            for i in range(number):
-                run(body, after, work, i if instruction.kind == INDEXED_LOOP else at)
-        instruction += 1 + instruction.first_length + instruction.second_length
+                instruction += 1
+            elif instruction.kind == LOOP_OF_PLAIN_CALL:
+                call_plainly(instruction + 1, work, count_of(instruction, work, at))
+                instruction += 2
+            else:
+                number = count_of(instruction, work, at)
+                if instruction.kind != BRANCH:
+                    run_loop(instruction, work, at, number)
+                elif number:
+                    run(instruction + 1, instruction.middle, work, at, at + 1)
+                else:
+                    # The second arm runs on into what follows the branch.
+                    instruction = instruction.middle
+                    continue
+                instruction = instruction.following
+        at += 1
+
+
+cdef void run_loop(
+    const Instruction *loop, char *work, Py_ssize_t at, int64_t rounds
+) noexcept nogil:
+    if loop.kind == INDEXED_LOOP_OF_CALL:
+        call_in_rounds(loop + 1, work, rounds)
+    elif loop.kind == INDEXED_LOOP:
+        run(loop + 1, loop.middle, work, 0, rounds)
+    else:
+        while rounds > 0:
+            run(loop + 1, loop.middle, work, at, at + 1)
+            rounds -= 1
 
 
 cdef void wipe(void *memory, size_t size) noexcept nogil:
@@ -114,6 +165,8 @@ cdef class Executor:
         self.load = table.find("load")
         self.store = table.find("store")
         self.element_bytes = self.load.block_bytes[0]
+        if self.element_bytes % 4:
+            raise ValueError("a field element must be a multiple of 4 bytes long")
         self.number_bytes = self.load.block_bytes[1] // self.lanes
         self.modulus = modulus
         self.scalar_bits = modulus.bit_length()
@@ -142,8 +195,9 @@ cdef class Executor:
         self.instructions = <Instruction *>PyMem_Calloc(self.length + 1, sizeof(Instruction))
         if not self.instructions:
             raise MemoryError
-        for number, row in enumerate(rows):
-            self.assemble(self.instructions + <size_t>number, row)
+        # From the end, so that each loop can see what its body is.
+        for number in reversed(range(self.length)):
+            self.assemble(self.instructions + number, rows[number])
         if cut is not None:
             self.cut, self.cut_name = cut
 
@@ -174,7 +228,8 @@ cdef class Executor:
         cdef bint is_plain = True
         instruction.kind = KINDS[row.kind]
         instruction.times = row.times
-        instruction.first_length, instruction.second_length = row.lengths
+        instruction.middle = instruction + 1 + <size_t>row.lengths[0]
+        instruction.following = instruction.middle + <size_t>row.lengths[1]
         if len(row.blocks) > 4:
             raise ValueError("an operation has at most four blocks")
         for i in range(len(row.blocks)):
@@ -182,6 +237,11 @@ cdef class Executor:
             if instruction.operands[i].stride or not instruction.operands[i].mask:
                 is_plain = False
         if instruction.kind != CALL:
+            if row.lengths[0] == 1 and instruction[1].times == 1:
+                if instruction.kind == LOOP and instruction[1].kind == PLAIN_CALL:
+                    instruction.kind = LOOP_OF_PLAIN_CALL
+                elif instruction.kind == INDEXED_LOOP and instruction[1].kind == CALL:
+                    instruction.kind = INDEXED_LOOP_OF_CALL
             return 0
         if is_plain:
             instruction.kind = PLAIN_CALL
@@ -248,7 +308,7 @@ cdef class Executor:
         memcpy(locate(&self.scalars, work, 0), <const char *>scalars, self.input_bytes)
         self.load_points(work, points)
         with nogil:
-            run(self.instructions, self.instructions + self.length, work, 0)
+            run(self.instructions, self.instructions + self.length, work, 0, 1)
         blocks = []
         for address, size in self.outputs:
             output = self.operand(address)
@@ -276,10 +336,13 @@ cdef class Executor:
         cdef const char *key = PyBytes_AS_STRING(scalars)
         cdef size_t size = len(scalars), i
         cdef uint64_t flag = 0
-        cdef char *memory = <char *>malloc(self.work_bytes + 64)
-        if not memory:
-            raise MemoryError
-        cdef char *work = aligned(memory)
+        cdef char[STACK_BYTES + 64] on_stack
+        cdef char *on_heap = NULL
+        if self.work_bytes > STACK_BYTES:
+            on_heap = <char *>malloc(self.work_bytes + 64)
+            if not on_heap:
+                raise MemoryError
+        cdef char *work = aligned(on_heap if on_heap else on_stack)
         cdef uint64_t *inputs = <uint64_t *>locate(&self.scalars, work, 0)
         with nogil:
             if is_chain:
@@ -289,10 +352,10 @@ cdef class Executor:
             elif size:
                 memcpy(inputs, key, size)
             self.load_points(work, source)
-            run(self.instructions, self.instructions + self.length, work, 0)
+            run(self.instructions, self.instructions + self.length, work, 0, 1)
             self.deliver(work, out, &flag)
             wipe(work, self.work_bytes)
-            free(memory)
+            free(on_heap)
         at_infinity[0] = flag
         return words
 

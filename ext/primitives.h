@@ -24,7 +24,6 @@ static const ecfast_operation ecfast_primitives[] = {
     ECFAST_NAMED(fetch_vartime),
     ECFAST_NAMED(naf_vartime),
     ECFAST_NAMED(columns_vartime),
-    ECFAST_NAMED(terms_vartime),
 };
 
 enum { ECFAST_PRIMITIVES = sizeof ecfast_primitives / sizeof *ecfast_primitives };

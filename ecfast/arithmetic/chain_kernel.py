@@ -18,9 +18,6 @@ from ecfast.exact.curves import multiple
 from ecfast.methods.base import Domain, Settings
 from ecfast.methods.chains import Chain
 
-# Looking up a member of an enumeration is slow enough to measure.
-_CURVE = Domain.CURVE
-
 
 class ChainKernel(Kernel):
     def __init__(
@@ -51,7 +48,9 @@ class ChainKernel(Kernel):
     def executor_for(self, steps: int) -> Executor:
         """Give an executor for a chain of this length. Past the bound, one serves twice as many."""
         if steps <= self._start.longest:
-            return self.multiplier.executor(_CURVE)
+            if self.fast_executor is None:
+                self.fast_executor = self.multiplier.executor(Domain.CURVE)
+            return self.fast_executor
         capacity = 1 << steps.bit_length()
         trace = partial(self._method.trace_up_to, self._settings, capacity)
         return self.multiplier.variant(("steps", capacity), trace, self.curve.order)

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ecfast._ext.executor import Executor
@@ -139,7 +139,7 @@ class Curve(PointSet):
         """
         k = as_integer(k, "a scalar")
         x = as_integer(x, "x")
-        executor = self.x_only_executor()
+        executor = self.x_only_executor
         field = self._description.equation.field
         if k >> field.bits:
             # Reduce by both groups' orders. What is still too long takes a longer ladder.
@@ -151,8 +151,9 @@ class Curve(PointSet):
         # The ladder leaves y at 0.
         return int.from_bytes(executor.run(executor.encode(k), point)[0], "little")
 
+    @cached_property
     def x_only_executor(self) -> Executor:
-        """Give the native x-only ladder, for scalars as long as p."""
+        """The native x-only ladder, for scalars as long as p."""
         field = self._description.equation.field
         if self.form != "Montgomery" or field.degree > 1:
             raise InvalidValueError(

@@ -114,7 +114,7 @@ class Kernels:
         """Give the executor of a Montgomery curve's x-only ladder, for scalars of this length."""
         if bits not in self._x_ladders:
             multiplier = self.multiplier("ladder")
-            program = trace_x_only(multiplier.settings, bits).program
+            program = trace_x_only(multiplier.settings, bits, flags_identity=False).program
             self._x_ladders[bits] = bind(program, multiplier.table, (1 << bits) - 1)
         return self._x_ladders[bits]
 

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ecfast._ext.executor import Executor
 from ecfast._ext.packing import Packing
 from ecfast.arithmetic.batches import Batcher, in_chunks
 from ecfast.arithmetic.inputs import at_index, domain_of, require_member, too_long
@@ -139,14 +140,13 @@ class _Job:
         if self.method.needs_subgroup and self.curve.cofactor > 1 and self.base is None:
             self._require_members(rows, words, start, count)
         batch = self.batcher.batch(self.domain, count, self.base)
-        products, flags = batch.run(self._scalars(start, stop), words)
+        products, flags = batch.run(self._scalars(batch.executor, start, stop), words)
         identity = _affine_identity(self.curve)
         if identity and 1 in flags:
             raise _no_encoding(start + flags.index(1))
         self.packing.pack(memoryview(self.out)[span], products, flags, rows, identity)
 
-    def _scalars(self, start: int, stop: int) -> bytes:
-        executor = self.batcher.multiplier.executor(self.domain)
+    def _scalars(self, executor: Executor, start: int, stop: int) -> bytes:
         if isinstance(self.scalars, memoryview):
             size = self.curve.scalar_size
             encoded = self.packing.scalars(executor, self.scalars[start * size : stop * size], size)

@@ -10,7 +10,7 @@ from ecfast.formats.points import as_bytes
 
 @cache
 def _ladder(name: str) -> Executor:
-    return curve(name).x_only_executor()
+    return curve(name).x_only_executor
 
 
 def _sized(data: bytes, size: int, what: str) -> bytearray:

@@ -74,15 +74,15 @@ def _divisions(subject: str, functions: Sequence[str]) -> Finding:
 
 
 def _may_see_scalar(function: str) -> bool:
-    """Tell from its name: it is one of Cython's C-level functions, or plain C."""
-    is_native = _C_LEVEL in function or "pyx" not in function.lower()
+    """Tell from its name: it is one of Cython's C-level functions, or ecfast's own C."""
+    is_native = _C_LEVEL in function or not function.startswith("__")
     return is_native and _VARIABLE_TIME not in function
 
 
 def _extension_divisions() -> Finding:
     subject = "the executor and its recodings"
     paths = [str(import_module(f"ecfast._ext.{name}").__file__) for name in _MODULES]
-    if not all(b"__pyx_pw_" in Path(path).read_bytes() for path in paths):
+    if not all(b".symtab" in Path(path).read_bytes() for path in paths):
         return Finding(subject, "they are stripped, so a division cannot be placed", False)
     found = [function for path in paths for function in dividing_functions(path)]
     return _divisions(subject, [each for each in found if _may_see_scalar(each)])

@@ -207,6 +207,10 @@ class Group(TracingGroup):
     def entry(self, point: Any) -> Any:
         return self.affine(point)
 
+    def copy(self, point: Any) -> Any:
+        require_values(point, kind=Value)
+        return point
+
     def lift(self, value: Any) -> Any:
         require_values(value, kind=Value)
         return value if value is self.identity else Value(value.point, False)

@@ -125,7 +125,7 @@ class Contents:
         if self.chain is not None:
             traces["chain"] = self.settings.trace(Domain.CURVE)
         if self.has_mul_x:
-            traces["x"] = trace_x_only(self.settings, 8 * self.scalar_bytes)
+            traces["x"] = trace_x_only(self.settings, 8 * self.scalar_bytes, flags_identity=True)
             if self.sizes.coefficients == 1:
                 traces["reduce_x"] = encoding.trace_reduced_x(curve, points)
         return traces

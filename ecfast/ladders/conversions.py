@@ -224,10 +224,13 @@ def to_x_only(recorder: Recorder, value: Value) -> Value:
     if value.form is Form.X_ONLY:
         return value
     if value.form is Form.IDENTITY and recorder.family != "edwards":
-        rungs = recorder.call("ladder_start", recorder.zeros(1))
+        # Every start has the identity beside its point, just where a ladder wants it.
+        rungs = recorder.last_rungs
+        if rungs is None or not recorder.tape.can_read(rungs):
+            rungs = recorder.call("ladder_start", recorder.zeros(1))
         return Value(Form.X_ONLY, rungs.part(0, 2), value.known)
     affine = ladder_coordinates(recorder, value)
-    rungs = recorder.call("ladder_start", affine.span.part(0, 1))
+    rungs = recorder.last_rungs = recorder.call("ladder_start", affine.span.part(0, 1))
     span = rungs.part(2, 2)
     if may_be_infinite(recorder, affine):
         assert affine.infinity is not None

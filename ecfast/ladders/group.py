@@ -199,6 +199,13 @@ class TracingGroup:
         recorder = self._recorder
         return conversions.to_form(recorder, point, conversions.running_form(recorder))
 
+    def copy(self, point: Value) -> Value:
+        """Give the point in memory of its own, so that the next operation can overwrite the first."""
+        require_values(point)
+        if point.form is Form.IDENTITY:
+            return point
+        return point.moved(point.form, self._recorder.tape.copy(point.span, is_needed=True))
+
     def apply(self, formula: Any, *points: Value) -> Any:
         """Call one of the ladder's formulas, and give its output or a tuple of them."""
         return self._applied(formula, points, is_checked=True)

@@ -14,7 +14,7 @@ from ecfast.model.limits import ceil_div
 from ecfast.model.split import Rounding, Split
 
 # A recoding reads past a number's top bit: at most a window of 8 bits after the last one began,
-# or the 12 bits that a NAF looks ahead. A part has this room, so it is never widened for that.
+# or the 24 bits that a NAF reads at once. A part has this room, so it is never widened for that.
 _SPARE_BITS = 24
 MAX_WINDOW = 8
 
@@ -168,35 +168,39 @@ def sign_aligned(parts: Sequence[Integer], window: int) -> SignAligned:
 
 def naf_terms(parts: Sequence[Integer], entries: int, *, merges: bool) -> Terms:
     """Record the NAF of each part, for rows of so many odd multiples."""
-    tape = parts[0].tape
     # A NAF is at most one digit longer than its number.
     length = max(each.bits for each in parts) + 1
-    primitive = Primitive("naf_vartime", (length, entries))
-    rows: list[Span] = []
-    for part in parts:
-        source = part.widened(part_words(length - 1))
-        rows += tape.call(primitive, [(Unit.WORD, length)], [source], reveals=True)
+    row_bits = (len(parts) - 1).bit_length()
+    parameters = length, len(parts), part_words(length - 1), int(merges), entries, row_bits
     # A digit is followed by at least entries.bit_length() zeros.
     most = len(parts) * (length // (entries.bit_length() + 1) + 1)
-    return _terms(tape, tape.join(rows), len(parts), entries, most, merges)
+    primitive = Primitive("naf_vartime", parameters)
+    return _terms(primitive, parts, _marked_words(length << row_bits), len(parts) * entries, most)
 
 
 def column_terms(parts: Sequence[Integer], *, sparse: bool, merges: bool) -> Terms:
     """Record one digit for each column of one or two parts, in binary or joint sparse form."""
-    tape = parts[0].tape
     length = max(each.bits for each in parts) + 1
     words = part_words(length - 1)
-    primitive = Primitive("columns_vartime", (length, len(parts), words, int(sparse)))
+    primitive = Primitive("columns_vartime", (length, len(parts), words, int(merges), int(sparse)))
+    scratch = 4 * words + _marked_words(length)
+    return _terms(primitive, parts, scratch, 4 if len(parts) == 2 else 1, length)
+
+
+def _marked_words(places: int) -> int:
+    """Count the words for a mark of one bit and a digit of 16 bits in each place."""
+    return ceil_div(places, WORD_BITS) + ceil_div(16 * places, WORD_BITS)
+
+
+def _terms(
+    primitive: Primitive, parts: Sequence[Integer], scratch: int, entries: int, most: int
+) -> Terms:
+    """Record a sparse recoding that lists at most so many terms, over a table of so many entries."""
+    tape = parts[0].tape
+    length, _, words, merges = primitive.parameters[:4]
     source = tape.join([each.widened(words) for each in parts])
-    shapes = [(Unit.WORD, length), (Unit.WORD, 2 * words)]
-    columns, _ = tape.call(primitive, shapes, [source], reveals=True)
-    return _terms(tape, columns, 1, 4 if len(parts) == 2 else 1, length, merges)
-
-
-def _terms(tape: Tape, dense: Span, rows: int, entries: int, most: int, merges: bool) -> Terms:
-    length = dense.size // rows
-    primitive = Primitive("terms_vartime", (length, rows, entries, int(merges)))
-    (array,) = tape.call(primitive, [(Unit.WORD, 4 + 4 * (most + 1))], [dense])
+    shapes = [(Unit.WORD, 4 + 4 * most), (Unit.WORD, scratch)]
+    array, _ = tape.call(primitive, shapes, [source], reveals=True)
 
     def word(at: int, greatest: int, stride: int = 0) -> Integer:
         return Integer(tape, Span(array.block, at, 1, stride), 0, greatest)
@@ -205,7 +209,7 @@ def _terms(tape: Tape, dense: Span, rows: int, entries: int, most: int, merges: 
         return Term(
             doublings=word(at, length, stride),
             merges=word(at + 1, 1, stride) if merges else 0,
-            entry=word(at + 2, rows * entries - 1, stride),
+            entry=word(at + 2, entries - 1, stride),
             is_negative=word(at + 3, 1, stride),
         )
 

@@ -55,6 +55,8 @@ class Recorder:
         # Set if an incomplete formula of the user's met an input that it gets wrong.
         self.failed: Integer | None = None
         self.watched: set[Span] = set()
+        # What the latest start of an x-only ladder gave.
+        self.last_rungs: Span | None = None
         # The unified Edwards law fails only at infinity, which points of odd order never reach.
         self.additions_never_fail = points.is_complete or (self.family == "edwards" and in_subgroup)
         self._points = points

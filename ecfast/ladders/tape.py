@@ -157,10 +157,16 @@ class Tape:
         self._record(Call(operation, outputs, tuple(inputs), works_in_place))
         return outputs
 
-    def copy(self, source: Span, *, reveals: bool = False) -> Span:
-        """Record a copy. It costs nothing if the source's memory can be taken over."""
-        copying = _copying(source)
-        return self.call(copying, [source.shape], [source], works_in_place=True, reveals=reveals)[0]
+    def copy(self, source: Span, *, reveals: bool = False, is_needed: bool = False) -> Span:
+        """Record a copy. Unless it `is_needed`, it may take over the source's memory for nothing."""
+        (copied,) = self.call(
+            _copying(source),
+            [source.shape],
+            [source],
+            works_in_place=not is_needed,
+            reveals=reveals,
+        )
+        return copied
 
     def assign(self, variable: Span, source: Span) -> None:
         variable.block.is_secret |= self._reads_secret([source])

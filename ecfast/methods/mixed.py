@@ -142,12 +142,14 @@ def _add_terms(group: TracingGroup, table: PointTable, terms: Terms) -> Value:
         return group.repeat(times, lambda point: group.run("mixed_double", point), total)
 
     def add_term(state: tuple[Value, Integer], term: Term) -> tuple[Value, Integer]:
-        total, saved = state
-        before = group.run("mixed_double_last", double(total, term.doublings - saved - 1))
-        return group.run("mixed_add", before, table[term]), 0 * saved
+        total, skipped = state
+        before = group.run("mixed_double_last", double(total, term.doublings - skipped))
+        return group.run("mixed_add", before, table[term]), group.within(1, 1, 1)
 
-    total, saved = group.fold(terms.rest, add_term, _start(group, table, terms))
-    return double(total, terms.last_doublings - saved)
+    # A term's last doubling is made apart, and the first term already holds some of the next one's.
+    first, held = _start(group, table, terms)
+    total, skipped = group.fold(terms.rest, add_term, (first, held + 1))
+    return double(total, terms.last_doublings + 1 - skipped)
 
 
 def _start(group: TracingGroup, table: PointTable, terms: Terms) -> tuple[Value, Integer]:

@@ -58,10 +58,10 @@ def _climb(group: TracingGroup, k: Integer, point: Value) -> tuple[Value, Value]
     return low, high
 
 
-def trace_x_only(settings: Settings, bits: int) -> Trace:
+def trace_x_only(settings: Settings, bits: int, *, flags_identity: bool) -> Trace:
     """Trace the x of a product on a Montgomery curve or its twist, for a scalar of so many bits.
 
-    It reads no y, and gives y = 0. The identity gives x = 0, and sets the flag.
+    It reads no y, and gives y = 0. The identity gives x = 0, and if asked it sets the flag.
     """
     recorder = settings.recorder(Domain.CURVE)
     tracer = Tracer(recorder)
@@ -70,6 +70,8 @@ def trace_x_only(settings: Settings, bits: int) -> Trace:
     (point,) = tracer.bases(1)
     low, high = _climb(group, k, point)
     x = group.run("ladder_finish_x", group.joined(low, high))
+    if not flags_identity:
+        return tracer.product(group.from_affine(x, 0, own=True))
     # A step fails on (0, 0), whose multiples all come out right as x = 0, but with any z.
     has_order_2 = group.run("field_is_zero", group.coordinates(point, own=True))
     z_is_zero = group.run("field_is_zero", group.elements(low, 1, 1))

@@ -20,6 +20,8 @@ def add_terms_vartime(group: TracingGroup, table: PointTable, terms: Terms) -> V
     def add_term(total: Value, term: Term) -> Value:
         entry = table[term]
         total = group.double(total, term.doublings)
+        # The addition then works in place, and nothing waits for this copy.
+        saved = group.copy(total)
         attempt = group.branch(
             term.merges,
             lambda: group.double_add_unsafe(total, entry),
@@ -27,7 +29,7 @@ def add_terms_vartime(group: TracingGroup, table: PointTable, terms: Terms) -> V
         )
         return group.branch(
             group.is_degenerate_vartime(attempt),
-            lambda: group.add(group.double(total, term.merges), entry),
+            lambda: group.add(group.double(saved, term.merges), entry),
             lambda: attempt,
             usual=0,
         )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from commands import ecfast as run
+from custom.examples import example
 from specimens import SAMPLE
 
 import ecfast
@@ -20,7 +21,33 @@ def test_each_method_is_what_it_claims(name):
         for backend in curve.backends:
             for origin in ["as shipped"] if backend == "generic" else ["by gcc", "by clang"]:
                 assert f"{method} on {backend}, {origin}: {verdict}" in result.stdout
+    assert "fixed-base on generic, as shipped: no branch" in result.stdout
     assert "Not covered" in result.stderr
+
+
+@pytest.mark.tools
+@pytest.mark.parametrize("name", ["complete_window", "comb"])
+def test_a_users_ladder_is_checked(name):
+    findings = ecfast.check_constant_time(example(name).kernel("glv174"))
+    clean = [row["subject"] for row in findings if row["finding"].startswith("no branch")]
+    assert {subject.split(", ")[1] for subject in clean} >= {"by gcc", "by clang"}
+
+
+@pytest.mark.tools
+def test_a_users_ladder_that_reveals_one_bit_fails():
+    @ecfast.ladder
+    def leaky(group, k, point):
+        product = example("joye")(group, k, point)
+        bit = group.reveal_vartime(k & 1)
+        return group.branch(bit, lambda: group.negate(group.negate(product)), lambda: product)
+
+    with pytest.raises(ecfast.VerificationError, match="flagged"):
+        ecfast.check_constant_time(leaky.kernel("glv174", "generic"))
+
+
+def test_only_a_kernel_is_checked():
+    with pytest.raises(ecfast.InvalidTypeError, match="not Ladder"):
+        ecfast.check_constant_time(example("joye"))
 
 
 @pytest.mark.tools

@@ -65,9 +65,9 @@ ECFAST_HELPER uint64_t ecfast_bits(const uint64_t *number, size_t lanes, size_t 
 {
     const size_t offset = start & 63;
     const uint64_t *word = number + (start >> 6) * lanes;
-    uint64_t value = word[0] >> offset;
-    if (offset + count > 64)
-        value |= word[lanes] << (64 - offset);
+    /* If all lie in one word, that is read again, and lands above the bits that are kept. */
+    const uint64_t last = word[((offset + count - 1) >> 6) * lanes];
+    const uint64_t value = (word[0] >> offset) | ((last << 1) << (63 - offset));
     return value & (((uint64_t)1 << count) - 1);
 }
 
@@ -85,10 +85,38 @@ ECFAST_HELPER uint64_t ecfast_magnitude(
     return negative;
 }
 
+/* A wider load would have to wait until the words that an operation has just stored reach the
+ * cache. The barrier keeps the compiler from making one. */
+ECFAST_HELPER void ecfast_copy_word(void *to, const void *from, size_t offset)
+{
+    size_t word;
+    memcpy(&word, (const char *)from + offset, sizeof word);
+    ECFAST_BARRIER(word);
+    memcpy((char *)to + offset, &word, sizeof word);
+}
+
+/* Copies a short block by the processor's words. */
+ECFAST_HELPER void ecfast_copy(void *to, const void *from, size_t size)
+{
+    const size_t word = sizeof(size_t);
+    size_t done = 0;
+    for (; done + 4 * word <= size; done += 4 * word) {
+        ecfast_copy_word(to, from, done);
+        ecfast_copy_word(to, from, done + word);
+        ecfast_copy_word(to, from, done + 2 * word);
+        ecfast_copy_word(to, from, done + 3 * word);
+    }
+    for (; done + word <= size; done += word)
+        ecfast_copy_word(to, from, done);
+    /* No limb is shorter than 4 bytes. */
+    if (done < size)
+        memcpy((char *)to + done, (const char *)from + done, 4);
+}
+
 /* Parameters: elements, words. b0 = b1. */
 ECFAST_PRIMITIVE(copy)
 {
-    memcpy(b0, b1, ECFAST_PARAMETER(0) * ECFAST_ELEMENT_BYTES + ECFAST_PARAMETER(1) * 8 * ECFAST_LANES);
+    ecfast_copy(b0, b1, ECFAST_PARAMETER(0) * ECFAST_ELEMENT_BYTES + ECFAST_PARAMETER(1) * 8 * ECFAST_LANES);
 }
 
 /* Parameter: elements. Each becomes 0, which is all zero bits in every representation. */
@@ -229,25 +257,28 @@ ECFAST_PRIMITIVE(split)
     }
 }
 
+/* Two adjacent words, at any word's address. */
+typedef uint64_t ecfast_two_words __attribute__((vector_size(16), aligned(8), may_alias));
+
 /* Parameters: count, width. Word i of b0 is the i-th group of so many bits of b1. */
 ECFAST_PRIMITIVE(digits)
 {
     const size_t lanes = ECFAST_LANES, count = ECFAST_PARAMETER(0), width = ECFAST_PARAMETER(1);
-    for (size_t lane = 0; lane < lanes; lane++) {
-        const uint64_t *number = (const uint64_t *)b1 + lane;
-        uint64_t *out = (uint64_t *)b0 + lane;
-        if (width > 1) {
-            for (size_t i = 0; i < count; i++)
-                out[i * lanes] = ecfast_bits(number, lanes, i * width, width);
-            continue;
+    const uint64_t *number = (const uint64_t *)b1;
+    uint64_t *out = (uint64_t *)b0;
+    size_t done = 0;
+    /* A ladder waits for all its bits before it starts, so they are written four at a time. */
+    while (width == 1 && lanes == 1 && done + 4 <= count) {
+        ecfast_two_words bits = {number[done >> 6], number[done >> 6] >> 1};
+        const size_t end = done + 64 < count ? done + 64 : count;
+        for (; done + 4 <= end; done += 4, bits >>= 4) {
+            *(ecfast_two_words *)(out + done) = bits & 1;
+            *(ecfast_two_words *)(out + done + 2) = (bits >> 2) & 1;
         }
-        for (size_t left = count; left; number += lanes) {
-            uint64_t word = *number;
-            const size_t run = left < 64 ? left : 64;
-            for (size_t i = 0; i < run; i++, out += lanes, word >>= 1)
-                *out = word & 1;
-            left -= run;
-        }
+    }
+    for (; done < count; done++) {
+        for (size_t lane = 0; lane < lanes; lane++)
+            out[done * lanes + lane] = ecfast_bits(number + lane, lanes, done * width, width);
     }
 }
 
@@ -255,8 +286,15 @@ ECFAST_PRIMITIVE(digits)
 ECFAST_PRIMITIVE(changes)
 {
     const size_t lanes = ECFAST_LANES, words = ECFAST_PARAMETER(0) * lanes;
-    for (size_t i = 0; i < words; i++)
-        ((uint64_t *)b0)[i] = ((const uint64_t *)b1)[i] ^ ((const uint64_t *)b1)[i + lanes];
+    const uint64_t *bits = (const uint64_t *)b1, *next = bits + lanes;
+    uint64_t *out = (uint64_t *)b0;
+    size_t i = 0;
+    for (; i + 2 <= words; i += 2) {
+        *(ecfast_two_words *)(out + i) =
+            *(const ecfast_two_words *)(bits + i) ^ *(const ecfast_two_words *)(next + i);
+    }
+    if (i < words)
+        out[i] = bits[i] ^ next[i];
 }
 
 /* Parameters: count, window. b0 = an index and a sign for each signed odd digit of (b1 | 1).

@@ -5,7 +5,7 @@ emitter serve any number of limbs; a compiler cannot spill inside an asm stateme
 """
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ecfast.codegen.saturated.machine import Word
 from ecfast.codegen.x86.builder import COPY, Line, Use
@@ -16,6 +16,8 @@ _REGISTERS = (
     *("rbx", "r12", "r13", "r14", "r15", "rbp"),
 )
 _RED_ZONE = 128
+# Loads come first, so that a word which is both read and updated has its register.
+_TURNS = {Use.UPDATE: 0, Use.REGISTER: 1, Use.READ: 2, Use.WRITE: 3}
 
 
 class _Allocator:
@@ -28,30 +30,37 @@ class _Allocator:
         self.slot_count = 0
         self.held: set[Word] = set()
         self.uses: dict[Word, deque[int]] = defaultdict(deque)
-        for time, line in enumerate(lines):
-            for word in _words(line):
+        words = [_words(line) for line in lines]
+        for time, held in enumerate(words):
+            for word in held:
                 self.uses[word].append(time)
         self._release(pointers)
-        for line in lines:
-            self._place(line)
+        for line, held in zip(lines, words, strict=True):
+            self._place(line, held)
 
-    def _place(self, line: Line) -> None:
-        self.held = _words(line)
-        for word in self.held:
+    def _place(self, line: Line, held: set[Word]) -> None:
+        self.held = held
+        for word in held:
             self.uses[word].popleft()
         if not self._rename(line):
-            names: dict[int, str] = {}
-            # Loads come first, so that a word which is both read and updated has its register.
-            for use in (Use.UPDATE, Use.REGISTER, Use.READ, Use.WRITE):
-                if use is Use.WRITE:
-                    self._release([word for word in self.held if word in self.registers])
-                for index, operand in enumerate(line.operands):
-                    if isinstance(operand, str):
-                        names[index] = operand
-                    elif operand[0] is use:
-                        names[index] = self._name(*operand)
-            self.text.append(line.text.format(*(names[index] for index in sorted(names))))
-        self._release(list(self.held))
+            self.text.append(line.text.format(*self._operand_names(line)))
+        self._release(held)
+
+    def _operand_names(self, line: Line) -> list[str]:
+        names = [each if isinstance(each, str) else "" for each in line.operands]
+        places = [
+            (_TURNS[each[0]], index, *each)
+            for index, each in enumerate(line.operands)
+            if not isinstance(each, str)
+        ]
+        has_released = False
+        for _, index, use, word in sorted(places):
+            if use is Use.WRITE and not has_released:
+                # A result may take the register of an input that is not needed again.
+                self._release([each for each in self.held if each in self.registers])
+                has_released = True
+            names[index] = self._name(use, word)
+        return names
 
     def _rename(self, line: Line) -> bool:
         """Turn the copy of a word's last use into a change of name."""
@@ -105,14 +114,15 @@ class _Allocator:
         if word in self.slots:
             self.free_slots.append(self.slots.pop(word))
 
-    def _release(self, words: Sequence[Word]) -> None:
+    def _release(self, words: Iterable[Word]) -> None:
+        freed = []
         for word in words:
             if not self.uses[word]:
                 self.registers.pop(word, None)
+                if word in self.slots:
+                    freed.append(self.slots.pop(word))
         # Sorted, so that the output does not depend on the order of a set.
-        dead = [word for word in words if not self.uses[word] and word in self.slots]
-        for word in sorted(dead, key=self.slots.__getitem__):
-            self._forget_slot(word)
+        self.free_slots += sorted(freed)
 
 
 def _words(line: Line) -> set[Word]:
