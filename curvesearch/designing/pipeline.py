@@ -14,9 +14,11 @@ from ecfast.codegen.plan import Plan, make_plan
 from ecfast.codegen.targets import target_named
 from ecfast.cost.calibration import Work, best_seconds
 from ecfast.cost.comparison import Comparison, on_host, workload
+from ecfast.cost.selection import choose_settings
 from ecfast.exact.session import within
 from ecfast.export.compiled import CompiledExport
 from ecfast.export.source import Export, export_c
+from ecfast.methods.base import Settings
 from ecfast.native.compiler import find_compiler
 
 STEPS = ("Rank", "Find", "Audit", "Cost", "Compile", "Verify", "Time", "Write")
@@ -119,7 +121,7 @@ def _build(
     kernel = curve.kernel(winner.settings.method.name)
     plan = _exported_plan(brief, kernel)
     progress("Compile", f"kernel.c, for {kernel.method} on {plan.backend}")
-    export = export_c(kernel.settings, plan, "kernel")
+    export = export_c(_exported_settings(brief, kernel), plan, "kernel")
     compiled = CompiledExport(export, "kernel") if find_compiler() else None
 
     progress("Verify", "the field, every method and kernel.c against Sage")
@@ -146,6 +148,14 @@ def _build(
         export_seconds=seconds.get("export"),
         peer_seconds=seconds.get("peer"),
     )
+
+
+def _exported_settings(brief: Brief, kernel: ecfast.Kernel) -> Settings:
+    """Choose the C's window: this kernel's, or the one that was costed for another platform."""
+    if brief.platform.is_host:
+        return kernel.settings
+    weights = brief.platform.weights(kernel.curve)
+    return choose_settings(kernel.curve.description, kernel.method, {}, weights)
 
 
 def _exported_plan(brief: Brief, kernel: ecfast.Kernel) -> Plan:

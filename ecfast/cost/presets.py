@@ -14,6 +14,7 @@ from ecfast.errors import InvalidTypeError, InvalidValueError, excerpt, require_
 from ecfast.formats.files import as_text, check_nesting, read_bytes
 from ecfast.formats.members import optional_text, require_format, section
 from ecfast.model import limits
+from ecfast.model.limits import ceil_div
 
 FORMAT = 1
 _KINDS = ("prime", "extension", "binary")
@@ -33,7 +34,7 @@ def _phone(device: str, add: float, sub: float, *costs: float) -> dict[str, Any]
 
 def _library(name: str, word_bits: int, ratio: float) -> dict[str, Any]:
     """Dosso et al. give only S = M, and what a product costs at 358 bits over one at 256."""
-    growth = log(ratio) / log(-(-358 // word_bits) / (256 // word_bits))
+    growth = log(ratio) / log(ceil_div(358, word_bits) / (256 // word_bits))
     description = f"{name}; Table 4 of Dosso, Herbaut, Meloni and Veron"
     return {"description": description, "word_bits": word_bits, "S": 1, "growth": growth}
 

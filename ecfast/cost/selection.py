@@ -26,7 +26,9 @@ PRESETS = {
 # Enough to rank windows, whose costs are compared on the same scalars.
 RANKING_SAMPLES = 32
 
-METHOD_OPTIONS = ("window", "split", "start", "allow_collisions")
+METHOD_OPTIONS = (
+    *dict.fromkeys(name for each in METHODS.values() for name in each.option_names()),
+)
 PLAN_OPTIONS = ("multiplication", "reduction", "inversion", "word_bits", "checking")
 OPTIONS = (*METHOD_OPTIONS, "tune", *FORMULA_OPTIONS, *PLAN_OPTIONS)
 # A user's ladder has no options of its own.

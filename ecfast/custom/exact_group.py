@@ -1,8 +1,9 @@
 """The group of a ladder that branches on k in Python: every result is exact, and is charged."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import wraps
 from typing import Any, NamedTuple, NoReturn
 
 from ecfast.arithmetic.point import Point
@@ -83,6 +84,16 @@ class ExactTable:
         return entry
 
 
+def _only_when_traced(method: Callable[..., Any]) -> Any:
+    """Give a method that refuses, and that `help` still shows with its docstring."""
+
+    @wraps(method)
+    def refusing(group: "Group", *arguments: Any, **keywords: Any) -> NoReturn:
+        group.refuse_untraced(method.__name__)
+
+    return refusing
+
+
 class Group(TracingGroup):
     """The group that a ladder is written against.
 
@@ -140,17 +151,28 @@ class Group(TracingGroup):
         if self._prefers_tracing:
             raise ShouldTraceError
 
-    def _only_when_traced(self, *arguments: Any, **keywords: Any) -> NoReturn:
+    def refuse_untraced(self, name: str) -> NoReturn:
+        """Stop at a method that has no meaning on exact points."""
         self._traceable()
-        raise InvalidValueError(
-            "this method of the group serves only a ladder that does not branch on k in Python"
-        )
+        raise InvalidValueError(f"group.{name} serves only a ladder that does not branch on k")
 
-    sign_aligned = with_odd_multiples = pair_table_unsafe = _only_when_traced
-    naf_vartime = columns_vartime = reveal_vartime = is_degenerate_vartime = _only_when_traced
-    branch = repeat = fold = _only_when_traced
-    run = coordinates = elements = joined = inverses = _only_when_traced
-    opaque_table = from_affine = _only_when_traced
+    sign_aligned = _only_when_traced(TracingGroup.sign_aligned)
+    with_odd_multiples = _only_when_traced(TracingGroup.with_odd_multiples)
+    pair_table_unsafe = _only_when_traced(TracingGroup.pair_table_unsafe)
+    naf_vartime = _only_when_traced(TracingGroup.naf_vartime)
+    columns_vartime = _only_when_traced(TracingGroup.columns_vartime)
+    reveal_vartime = _only_when_traced(TracingGroup.reveal_vartime)
+    is_degenerate_vartime = _only_when_traced(TracingGroup.is_degenerate_vartime)
+    branch = _only_when_traced(TracingGroup.branch)
+    repeat = _only_when_traced(TracingGroup.repeat)
+    fold = _only_when_traced(TracingGroup.fold)
+    run = _only_when_traced(TracingGroup.run)
+    coordinates = _only_when_traced(TracingGroup.coordinates)
+    elements = _only_when_traced(TracingGroup.elements)
+    joined = _only_when_traced(TracingGroup.joined)
+    inverses = _only_when_traced(TracingGroup.inverses)
+    opaque_table = _only_when_traced(TracingGroup.opaque_table)
+    from_affine = _only_when_traced(TracingGroup.from_affine)
 
     # The group law.
 

@@ -9,7 +9,7 @@ from ecfast.arithmetic.kernel import Kernel
 from ecfast.cost import selection
 from ecfast.cost.calibration import Work, steady_seconds
 from ecfast.cost.comparison import workload
-from ecfast.cost.counting import mean_workload
+from ecfast.cost.counting import counting_recipe, mean_workload
 from ecfast.custom.completeness import is_complete_on
 from ecfast.custom.formula_kernel import compiled
 from ecfast.custom.models import Fit, fit
@@ -169,8 +169,7 @@ def with_formula(
     overrides = _Replacer(fitted, settings.points).overrides(is_complete=is_complete)
     if not is_addition:
         # The complete addition would read a failed doubling's z = 0 as the identity.
-        recipe = selection.recipes_for(curve.field.model, settings.points, "generic", {})[0]
-        overrides["add_complete"] = recipe.programs["add"]
+        overrides["add_complete"] = counting_recipe(settings).programs["add"]
     return compiled(curve, method, backend, settings.options, (*overrides.items(),), is_complete)
 
 

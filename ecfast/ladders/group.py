@@ -200,7 +200,7 @@ class TracingGroup:
         return conversions.to_form(recorder, point, conversions.running_form(recorder))
 
     def copy(self, point: Value) -> Value:
-        """Give the point in memory of its own, so that the next operation can overwrite the first."""
+        """Give the point in memory of its own, so that an operation can overwrite the first."""
         require_values(point)
         if point.form is Form.IDENTITY:
             return point

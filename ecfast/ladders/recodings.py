@@ -195,7 +195,7 @@ def _marked_words(places: int) -> int:
 def _terms(
     primitive: Primitive, parts: Sequence[Integer], scratch: int, entries: int, most: int
 ) -> Terms:
-    """Record a sparse recoding that lists at most so many terms, over a table of so many entries."""
+    """Record a sparse recoding of at most so many terms, over a table of so many entries."""
     tape = parts[0].tape
     length, _, words, merges = primitive.parameters[:4]
     source = tape.join([each.widened(words) for each in parts])

@@ -158,7 +158,7 @@ class Tape:
         return outputs
 
     def copy(self, source: Span, *, reveals: bool = False, is_needed: bool = False) -> Span:
-        """Record a copy. Unless it `is_needed`, it may take over the source's memory for nothing."""
+        """Record a copy. Unless it `is_needed`, it is free where it can take over the source."""
         (copied,) = self.call(
             _copying(source),
             [source.shape],

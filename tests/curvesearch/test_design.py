@@ -5,7 +5,9 @@ import pytest
 from commands import curvesearch as run
 
 import ecfast
+from curvesearch.designing import pipeline
 from curvesearch.designing.outputs import FILES
+from ecfast.export.source import export_c
 
 
 def check_the_printed_lines(result, capsys):
@@ -29,6 +31,11 @@ def test_the_main_job(tmp_path, capsys):
     assert {path.name for path in tmp_path.iterdir()} == set(FILES)
     curve = check_the_printed_lines(result, capsys)
     assert curve == ecfast.curve("jac256glv")
+    assert re.search(
+        r"kernel.c +ecfast_mul_subgroup .* compiled and checked: [\d.]+ us", result.stdout
+    )
+    for path in curve.kernel().export(tmp_path / "again"):
+        assert path.read_text() == (tmp_path / path.name).read_text()
     check_the_c(tmp_path)
     report = (tmp_path / "report.html").read_text()
     assert set(re.findall(r'(?:src|href)="(.{5})', report)) == {"data:"}
@@ -47,7 +54,7 @@ def test_every_family_is_weighed_and_the_choice_explained(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ("--security 40 --family eac", "eac.multiply"),
+        ("--security 40 --family eac", "ecfast_mul_chain for"),
         ("--security 24 --family binary --allow-warnings", "ladder"),
         ("--security 24 --family oef --platform calmrisc", "index_calculus"),
         ("--security 32 --family j0 --variable-time --platform t60", "variable time"),
@@ -58,8 +65,20 @@ def test_every_family_is_weighed_and_the_choice_explained(tmp_path, capsys):
 def test_what_the_user_asks_for(options, expected, tmp_path, capsys):
     result = run(f"design {options} --out {tmp_path}")
     assert expected in result.stdout
+    assert ("eac.multiply" in result.stdout) == ("eac" in options)
     check_the_printed_lines(result, capsys)
     check_the_c(tmp_path)
+
+
+def test_a_kernel_c_with_a_wrong_answer_is_not_written(tmp_path, monkeypatch):
+    def faulty(*arguments):
+        export = export_c(*arguments)
+        return export._replace(source=export.source.replace("(i + 1 < count)", "(i + 2 < count)"))
+
+    monkeypatch.setattr(pipeline, "export_c", faulty)
+    result = run(f"design --security 32 --family j0 --out {tmp_path}", code=1)
+    assert "the exported C disagrees with Sage" in result.stderr
+    assert not list(tmp_path.iterdir())
 
 
 def test_the_time_limit_ends_a_search(tmp_path):
