@@ -24,7 +24,18 @@ def masked(recorder: Recorder, flag: Integer, if_set: Span, if_clear: Span) -> S
     name = "select"
     if if_set.size != recorder.layout.point:
         name = recorder.define(selection(if_set.size))
-    return recorder.call(name, flag.span, if_set, if_clear)
+    return recorder.call(name, _readable(recorder, flag), if_set, if_clear)
+
+
+def _readable(recorder: Recorder, flag: Integer) -> Span:
+    """Give a flag's word. An offline phase stores only elements, so its flag is stored as one."""
+    tape = recorder.tape
+    if tape.is_offline or flag.span.block.scope is not tape.offline:
+        return flag.span
+    with tape.recording_offline():
+        zero = recorder.zeros(1)
+        zero_if_set = masked(recorder, flag, zero, recorder.one(zero))
+    return recorder.test("field_is_zero", zero_if_set).span
 
 
 def running_form(recorder: Recorder) -> Form | BoundSystem:
@@ -140,7 +151,7 @@ def infinity_flag(recorder: Recorder, value: Value) -> Span:
     """Give the flag of an affine point that is canonical, or else known to be finite."""
     if value.infinity is None or not value.is_canonical:
         return recorder.tape.constant(0)
-    return value.infinity.span
+    return _readable(recorder, value.infinity)
 
 
 def to_entry(recorder: Recorder, value: Value) -> Value:

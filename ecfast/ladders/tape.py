@@ -210,12 +210,13 @@ class Tape:
     @contextmanager
     def recording_offline(self) -> Iterator[None]:
         """Record into the offline phase, whose field elements the rest of the ladder can read."""
+        outer = self.scope
         self.scope = self.offline
         self.is_offline = True
         try:
             yield
         finally:
-            self.scope = self.main
+            self.scope = outer
             self.is_offline = False
 
     def control(self, node: Loop | Branch) -> None:

@@ -221,6 +221,16 @@ def test_a_misuse_is_named(body, cause):
         ecfast.ladder(body).kernel("glv174", "generic")
 
 
+def test_an_offline_point_may_be_the_identity():
+    @ecfast.ladder
+    def with_nothing_added(group, k, point):
+        with group.offline():
+            nothing = group.affine(group.add(point, group.negate(point)))
+        return group.add(example("joye")(group, k, point), nothing)
+
+    check_ladder(with_nothing_added, ["j0, prime", "binary", "montgomery"])
+
+
 def test_the_offline_phase_cannot_see_the_scalar():
     @ecfast.ladder
     def peeking(group, k, point):
