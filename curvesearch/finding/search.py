@@ -33,7 +33,7 @@ class Search(Iterator[ecfast.Curve]):
 
     def __init__(
         self,
-        query: Query,
+        plan: Query,
         *,
         count: int | None = None,
         jobs: int | None = None,
@@ -49,15 +49,15 @@ class Search(Iterator[ecfast.Curve]):
             raise InvalidValueError(f"jobs is past the limit of {_MAX_JOBS}")
         if not isinstance(scheduler, str | None):
             raise InvalidTypeError("the scheduler must be an address, as text")
-        self._query = query
+        self._query = plan
         self._scheduler = scheduler
         self._count = None if count is None else as_positive(count, "count")
         self._path = None if checkpoint is None else Path(checkpoint)
-        self._state = checkpoints.load(self._path, query) if self._path else checkpoints.State()
+        self._state = checkpoints.load(self._path, plan) if self._path else checkpoints.State()
         self._writer: checkpoints.Writer | None = None
         self._show: Show = lambda _: None
         self._classes: set[tuple[Any, ...]] = set()
-        self._pace = Pace(query, self._state, self._count)
+        self._pace = Pace(plan, self._state, self._count)
         self._hits = self._run()
         self.found = 0
 
