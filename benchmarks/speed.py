@@ -27,7 +27,10 @@ import ecfast
 from ecfast.cost.calibration import Work, best_seconds
 from ecfast.exact.session import sage
 
-ROUNDS, PASSES, ROUND_SECONDS, INPUTS = 42, 3, 0.004, 64
+ROUNDS = 42
+PASSES = 3
+ROUND_SECONDS = 0.004
+INPUTS = 64
 BATCH = 4096
 
 # The second j = 0 curve of prime order at 256 bits, which is not in the catalogue.
@@ -110,13 +113,15 @@ def decoded_product(curve: ecfast.Curve) -> Work:
 
 def kernel_product(name: str, method: str | None = None, **options: Any) -> Work:
     curve = load(name)
-    kernel, point = curve.kernel(method, **options), curve.random_point()
+    kernel = curve.kernel(method, **options)
+    point = curve.random_point()
     return over(scalars(curve), lambda k: kernel.mul(k, point))
 
 
 def batch(name: str, threads: int, *, packed: bool = False) -> Work:
     curve = load(name)
-    kernel, factors = curve.kernel(), scalars(curve) * (BATCH // INPUTS)
+    kernel = curve.kernel()
+    factors = scalars(curve) * (BATCH // INPUTS)
     points = [curve.random_point() for _ in range(INPUTS)] * (BATCH // INPUTS)
     # A batch this large compiles the lanes of a curve that is not in the wheel.
     kernel.mul_many(factors * 2, points * 2)
@@ -146,9 +151,12 @@ def ours() -> dict[str, Work]:
     work["jac256glv, glv-sac, window 1"] = kernel_product("jac256glv", "glv-sac", window=1)
     secp256k1, eac358, curve25519 = map(ecfast.curve, ("secp256k1", "eac358", "Curve25519"))
     work["secp256k1, mul_base"] = over(scalars(secp256k1), secp256k1.mul_base)
-    chains, point = [ecfast.eac.random_chain(eac358) for _ in range(INPUTS)], eac358.random_point()
+    chains = [ecfast.eac.random_chain(eac358) for _ in range(INPUTS)]
+    point = eac358.random_point()
     work["eac358, 256-step chain"] = over(chains, lambda chain: ecfast.eac.multiply(chain, point))
-    x, u, long_u = curve25519.random_point().x, os.urandom(32), os.urandom(56)
+    x = curve25519.random_point().x
+    u = os.urandom(32)
+    long_u = os.urandom(56)
     work["Curve25519, mul_x"] = over(scalars(curve25519), lambda k: curve25519.mul_x(k, x))
     work["x25519"] = over(secrets(32), lambda k: ecfast.x25519(k, u))
     work["x448"] = over(secrets(56), lambda k: ecfast.x448(k, long_u))
@@ -161,7 +169,8 @@ def secrets(size: int) -> list[bytes]:
 
 def exchange(curve: ec.EllipticCurve) -> Work:
     keys = [ec.generate_private_key(curve) for _ in range(INPUTS)]
-    public, scheme = keys[0].public_key(), ec.ECDH()
+    public = keys[0].public_key()
+    scheme = ec.ECDH()
     return over(keys, lambda key: key.exchange(scheme, public))
 
 
@@ -203,7 +212,8 @@ def measure(work: dict[str, Work]) -> dict[str, float]:
 def against_sage() -> None:
     work = {}
     for curve in map(ecfast.curve, ecfast.curves()):
-        point, factors = curve.random_point().to_sage(), list(map(sage().ZZ, scalars(curve)))
+        point = curve.random_point().to_sage()
+        factors = list(map(sage().ZZ, scalars(curve)))
         work[curve.name] = default_product(curve)
         work[f"Sage, {curve.name}"] = over(factors, partial(operator.mul, point))
     seconds = best_seconds(work, 15, ROUND_SECONDS)

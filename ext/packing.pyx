@@ -20,16 +20,22 @@ cdef class Packing:
 
     def __cinit__(self, Table table not None, int coefficients, largest, bytes stand_in not None):
         """`largest` is the greatest coefficient. The identity runs as the point `stand_in`."""
-        self.table, self.stand_in, self.coefficients = table, stand_in, coefficients
-        self.load, self.enter = table.find("load"), table.find("enter")
-        self.on_curve, self.number = table.find("on_curve"), self.load.block_bytes[1]
-        self.size, self.stride = (largest.bit_length() + 7) // 8, self.number // coefficients
-        self.largest, self.width = largest.to_bytes(self.size), 1 + 2 * coefficients * self.size
+        self.table = table
+        self.stand_in = stand_in
+        self.coefficients = coefficients
+        self.load = table.find("load")
+        self.enter = table.find("enter")
+        self.on_curve = table.find("on_curve")
+        self.number = self.load.block_bytes[1]
+        self.size = (largest.bit_length() + 7) // 8
+        self.stride = self.number // coefficients
+        self.largest = largest.to_bytes(self.size)
+        self.width = 1 + 2 * coefficients * self.size
 
     def scalars(
         self, Executor executor not None, const unsigned char[::1] data not None, size_t size
     ):
-        """The encoded scalars, or the index of one that is too long."""
+        """Give the encoded scalars, or the index of one that is too long."""
         cdef size_t count = len(data) // size, i
         cdef bytes out = PyBytes_FromStringAndSize(NULL, count * executor.scalar_bytes)
         cdef char *encoded = PyBytes_AS_STRING(out)
@@ -39,7 +45,7 @@ cdef class Packing:
         return out
 
     def points(self, const unsigned char[::1] data not None):
-        """The points' words, or the index of one that is not on the curve."""
+        """Give the points' words, or the index of one that is not on the curve."""
         cdef size_t count = len(data) // self.width, i = 0
         cdef bytes out = PyBytes_FromStringAndSize(NULL, count * 2 * self.number)
         cdef char *words = PyBytes_AS_STRING(out)
@@ -49,7 +55,8 @@ cdef class Packing:
         cdef char *point = buffer
         with nogil:
             while i < count and self.read(words, &data[i * self.width], largest, stand_in, point):
-                i, words = i + 1, words + 2 * self.number
+                i += 1
+                words += 2 * self.number
         return out if i == count else i
 
     cdef bint read(
@@ -75,7 +82,7 @@ cdef class Packing:
         return holds
 
     cdef inline size_t place(self, size_t part) noexcept nogil:
-        """Where a packed coefficient lies among the words."""
+        """Find where a packed coefficient lies among the words."""
         cdef size_t axis = part >= self.coefficients
         return axis * self.number + ((axis + 1) * self.coefficients - 1 - part) * self.stride
 
@@ -83,7 +90,7 @@ cdef class Packing:
         self, unsigned char[::1] out not None, bytes words not None, bytes flags not None,
         const unsigned char[::1] inputs, bytes identity not None,
     ):
-        """A product is the identity if it is flagged, has those words, or came from one."""
+        """Write the products. One is the identity if flagged, of those words, or made from it."""
         cdef size_t count = len(flags), at, part, i
         cdef const char *source = words
         cdef unsigned char *packed

@@ -27,8 +27,9 @@ export LD_PRELOAD MESONPY_EDITABLE_SKIP PYTHONMALLOC=malloc PYTHONSAFEPATH=1 PYT
 # The sanitizer holds freed memory back, which the tests of memory use would read as a leak.
 run=("$python" -m pytest -n 2 --capture=sys -k "not leak and not memory and not ranges")
 if [ -n "${ECFAST_TEST_ALL:-}" ]; then
-    "${run[@]}" tests/{arithmetic,eac,custom} tests/codegen/test_*fields.py tests/formats/test_points.py
+    "${run[@]}" tests/{arithmetic,eac,custom,ladders} tests/codegen/test_*fields.py tests/formats/test_points.py
 else
     "${run[@]}" tests/arithmetic/test_{batches,points,kernels,mixed}.py \
-        tests/arithmetic/test_exhaustive.py::test_every_sum tests/eac/test_multiplication.py
+        tests/arithmetic/test_exhaustive.py::test_every_sum tests/eac/test_multiplication.py \
+        tests/ladders
 fi

@@ -102,7 +102,8 @@ class FieldKernel:
     """Native arithmetic in one field. It takes any coefficients and returns reduced ones."""
 
     def __init__(self, recipe: Recipe, table: Table) -> None:
-        self._recipe, self._table = recipe, table
+        self._recipe = recipe
+        self._table = table
         self._field = recipe.plan.field
 
     @property
@@ -176,7 +177,8 @@ class FieldKernel:
 
     def sqrt(self, a: Public) -> Public:
         """Of two roots, the one with the smaller number: the sum of a[i] p^i."""
-        field, element = self._field, self._load(a)
+        field = self._field
+        element = self._load(a)
         # In a binary field the root is the power 2^(n - 1), as if 2 divided the units' order once.
         twos, odd = (1, field.size - 1) if field.is_binary else split_twos(field.size - 1)
         unity = element if twos == 1 else self._unity
@@ -205,12 +207,14 @@ class FieldKernel:
 
     def verify(self, seed: int | None = None) -> int:
         """Compare every operation with Sage on edge values; returns the number of cases."""
-        field, source = self._field, seeded(seed)
+        field = self._field
+        source = seeded(seed)
         exact = {
             each: sage_element(field, each)
             for each in edge_elements(field, self._table.input_bits, source)
         }
-        elements, cases = list(exact), 0
+        elements = list(exact)
+        cases = 0
         for name in self._operations:
             arity, meaning = _OPERATIONS[name]
             for leading in product(elements, repeat=min(arity, 2)):
@@ -241,7 +245,9 @@ class FieldKernel:
 
     def _load(self, value: Public) -> bytes:
         """What the native code can take unreduced, it is given unreduced."""
-        field, limit, what = self._field, 1 << self._table.input_bits, "a field element"
+        field = self._field
+        limit = 1 << self._table.input_bits
+        what = "a field element"
         if isinstance(field, ExtensionField):
             parts = field.coefficients(value, what)
             packed = field.join(part if 0 <= part < limit else part % field.p for part in parts)

@@ -125,10 +125,8 @@ def bench(**options: Any) -> None:
 @force_option
 def plot(kind: str, image: Path, force: bool, **options: Any) -> None:
     """Draw costs by method, memory, security level, platform, chain length or degree."""
-    given, suffix = (
-        {key: value for key, value in options.items() if value},
-        _image_kind(image, force),
-    )
+    given = {key: value for key, value in options.items() if value}
+    suffix = _image_kind(image, force)
     for key in given.keys() - _PLOTS[kind]:
         raise InvalidValueError(f"the plot {kind} takes no {key}")
     charts: dict[str, Callable[..., Any]] = {

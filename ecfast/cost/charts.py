@@ -49,14 +49,16 @@ def plot_security(
     ax: "Axes | None" = None,
 ) -> "Axes":
     """The best constant-time method of each kind of curve, against the security level."""
-    platform, data = presets.platform(platform), {label: [] for label in _KINDS}  # type: ignore[var-annotated]
+    platform = presets.platform(platform)
+    data: dict[str, list[tuple[int, float]]] = {label: [] for label in _KINDS}
     with progress() as show:
         for level in sorted(as_positive(each, "a level") for each in as_list(levels, "the levels")):
             if not 16 <= level <= limits.FIELD_BITS // 3:
                 raise InvalidValueError(f"a level must be from 16 to {limits.FIELD_BITS // 3}")
             show(f"costing the {level}-bit level")
             for label, (family, cofactor, residue) in _KINDS.items():
-                is_chain, is_twist = family == "eac", "gls" in family
+                is_chain = family == "eac"
+                is_twist = "gls" in family
                 bits = (
                     bounds.field_bits(level, 1, 1) if is_chain else level if is_twist else 2 * level
                 )
@@ -139,7 +141,8 @@ def plot_chain_sizes(ax: "Axes | None" = None) -> "Axes":
 
 def plot_inversions(platform: Any = "calmrisc", ax: "Axes | None" = None) -> "Axes":
     """BP against IM at each degree, at the platform's cost of a reduction."""
-    reduction, degrees = presets.platform(platform).reduction, range(2, limits.DEGREE + 1)
+    reduction = presets.platform(platform).reduction
+    degrees = range(2, limits.DEGREE + 1)
     names = {"bp-original": "BP, original chain", "bp": "BP, the paper's chain"}
     names |= {"bp-shortest": "BP, shortest chain", "im": "IM"}
     data = {

@@ -92,7 +92,8 @@ class Comparison(Table):
         """Plot the predicted cost against memory."""
         points = ([(row["bytes"], row["predicted"])] for row in self.rows)
         data = dict(zip(self._labels, points, strict=True))
-        x, y = "Memory for field elements (bytes)", f"Predicted cost ({self._axis_unit})"
+        x = "Memory for field elements (bytes)"
+        y = f"Predicted cost ({self._axis_unit})"
         return plots.series(plots.axes_or_new(ax), data, x, y, joined=False)
 
     def plot_accuracy(self, ax: "Axes | None" = None) -> "Axes":

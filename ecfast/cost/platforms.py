@@ -66,7 +66,8 @@ class Platform:
 
     def _scaled(self, reference: Reference, bits: int) -> Weights:
         ratio = self._words(bits) / self._words(reference.bits)
-        linear, product = ratio ** min(reference.growth, 1), ratio**reference.growth
+        linear = ratio ** min(reference.growth, 1)
+        product = ratio**reference.growth
         costs = asdict(reference.weights)
         return Weights(
             **{n: cost * (product if n in "MSI" else linear) for n, cost in costs.items()}
@@ -82,7 +83,8 @@ class Platform:
         """With no carryless multiplier: Han et al.'s comb, at half a modular addition a pass."""
         prime = self._prime(n)
         addition = prime.A / 2 or prime.M / 20
-        multiply, square = addition * (3 * (self.word_bits - 1) + n / 2), addition * 8
+        multiply = addition * (3 * (self.word_bits - 1) + n / 2)
+        square = addition * 8
         invert = (n - 1) * square + products(original_chain(n)) * multiply
         return Weights(multiply, square, addition, invert, C=square, scan=prime.scan)
 

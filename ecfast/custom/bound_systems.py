@@ -61,7 +61,8 @@ class SystemTracer:
         return next(filter(self._is_no_point, product(range(3), repeat=size)), None)
 
     def _is_no_point(self, values: Sequence[int]) -> bool:
-        field, k = self._field, self._fit.values
+        field = self._field
+        k = self._fit.values
         elements = [field.reduce(each) for each in values]
         if self._representation.is_degenerate(field, k, elements):
             return True

@@ -20,7 +20,8 @@ from ecfast.formats.files import as_text, read_bytes
 _KEYWORD = re.compile(
     r"(?:(assume|compute|appliesto|source|parameter|unified|cost)\b(?!\s*=))?\s*(.*)", re.IGNORECASE
 )
-_FILE_BYTES, _TOKENS = 1 << 14, 1000
+_FILE_BYTES = 1 << 14
+_TOKENS = 1000
 # The folders that the database has between a section and its forms.
 _COLLECTIONS = ("data", "auto-code")
 
@@ -135,7 +136,8 @@ def body_of(assignments: Assignments) -> Body:
         assigned.add(name)
 
     def run(operands: Mapping[str, Operand]) -> dict[str, Any]:
-        values, constant = dict(operands), next(iter(operands.values())).of
+        values = dict(operands)
+        constant = next(iter(operands.values())).of
         for name, expression in assignments:
             values[name] = expression.value(values, constant)
         return {name: values[name] for name in assigned}

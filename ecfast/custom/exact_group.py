@@ -345,7 +345,8 @@ class Group(TracingGroup):
     @contextmanager
     def offline(self) -> Iterator[None]:
         self._traceable()
-        counts, events = self._counts, len(self.events)
+        counts = self._counts
+        events = len(self.events)
         yield
         self._counts = counts
         del self.events[events:]

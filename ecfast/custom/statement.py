@@ -76,7 +76,8 @@ class Statement:
     @cached_property
     def _on_constants(self) -> list[Assumption]:
         stated = [each for each in self.assumes if not self.points_in(each)]
-        form, reads = self.system.form, self.body.reads
+        form = self.system.form
+        reads = self.body.reads
         return conventions.aliases(form, self.constant_names, reads, stated) + stated
 
     @cached_property

@@ -210,7 +210,8 @@ class Analysis:
     def _failures(
         self, multiples: Multiples, output: Sequence[dict[tuple[int, ...], Any]]
     ) -> Failures:
-        inputs, weights = self._law.inputs, self._law.weights
+        inputs = self._law.inputs
+        weights = self._law.weights
         degrees = [self._degree(number, output) for number in range(len(inputs))]
         fibration, axis = _fibration(inputs, degrees, multiples)
         on_line = [each[axis] for each in inputs]

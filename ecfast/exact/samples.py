@@ -20,7 +20,8 @@ def seeded(seed: Any) -> random.Random:
 
 def edge_scalars(curve: Description, source: random.Random) -> list[int]:
     """Around 0 and the order, powers of two, long runs of bits, and small a + b*lambda."""
-    n, bits = curve.group.order, curve.group.order.bit_length()
+    n = curve.group.order
+    bits = curve.group.order.bit_length()
     scalars = [*range(-3, 34), *(n + step for step in _SMALL), 2 * n, -n, n // 2, n // 2 + 1]
     scalars += [curve.group.curve_order + step for step in _SMALL]
     # A regular ladder's last addition meets its own entry at twice a digit.
@@ -49,7 +50,8 @@ def edge_elements(field: FiniteField, bits: int, source: random.Random) -> list[
     """Elements as users give them, with coefficients below 2^bits that need not be reduced."""
     if not isinstance(field, ExtensionField):
         return _edge_numbers(field.size, bits, source)
-    numbers, m = _edge_numbers(field.p, bits, source), field.degree
+    numbers = _edge_numbers(field.p, bits, source)
+    m = field.degree
     sparse = [(0,) * power + (1,) + (0,) * (m - 1 - power) for power in {0, 1, m - 1}]
     mixed = [tuple(source.choices(numbers, k=m)) for _ in range(12)]
     return [*((number,) * m for number in numbers[:12]), *sparse, *mixed]

@@ -116,7 +116,8 @@ class _Answers:
 
     def _bad_points(self) -> Iterator[Answer]:
         field = self._equation.field
-        key, size = self._key(1), self._sizes.sec1_bytes
+        key = self._key(1)
+        size = self._sizes.sec1_bytes
         x = self._contents.curve.generator.x
         y = next(y for y in field.elements() if not self._equation.contains(x, y))
         for function in ("mul", "mul_subgroup", "encode"):
@@ -139,7 +140,8 @@ class _Answers:
     def _chains(self, base: Affine | None) -> Iterator[Answer]:
         method = self._contents.chain
         assert method is not None
-        start, field = method.resolved_start, self._equation.field
+        start = method.resolved_start
+        field = self._equation.field
         chains = [(pattern * start.longest)[: start.longest] for pattern in ("0", "1", "01")]
         chains += [
             "".join(self._random.choices("01", k=start.longest)) for _ in range(_RANDOM_CASES)

@@ -52,7 +52,8 @@ class CompiledExport:
             folder = Path(name)
             (folder / f"{stem}.c").write_text(export.source, encoding="ascii")
             (folder / f"{stem}.h").write_text(export.header, encoding="ascii")
-            harness, library = folder / "+harness.c", folder / "harness.so"
+            harness = folder / "+harness.c"
+            library = folder / "harness.so"
             harness.write_text(_HARNESS.format(stem=stem, last_key=_TIMED_KEYS - 1), "ascii")
             replace(compiler, command=(*command, "-O2")).build(harness, library)
             self._library = ctypes.CDLL(str(library))
@@ -82,7 +83,8 @@ class CompiledExport:
         called = getattr(self._library, f"{self._export.prefix}_{function}")
 
         def work(times: int) -> None:
-            count, key_size = ctypes.c_size_t(times), ctypes.c_size_t(size)
+            count = ctypes.c_size_t(times)
+            key_size = ctypes.c_size_t(size)
             self._library.harness_repeat(called, count, keys, key_size, point)
 
         return work

@@ -105,7 +105,8 @@ class Contents:
     @cached_property
     def traces(self) -> dict[str, Trace]:
         """Every program, by the name that the runtime's C calls it."""
-        curve, points = self.curve, self.settings.points
+        curve = self.curve
+        points = self.settings.points
         domain = Domain.SUBGROUP if curve.group.is_odd_prime else Domain.CURVE
         traces = {
             "on_curve": encoding.trace_on_curve(curve, points),

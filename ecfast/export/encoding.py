@@ -269,7 +269,8 @@ def _odd_characteristic_y(routine: _Routine, x: Span, bit: Integer) -> tuple[Spa
 
 def _binary_y(routine: _Routine, x: Span, bit: Integer) -> tuple[Span, Integer]:
     """The two points have y = xz and y = x(z + 1). At x = 0 there is one, with y^2 = b."""
-    field, parameters = routine.field, routine.equation.parameters
+    field = routine.field
+    parameters = routine.equation.parameters
     constants = {name: field.signed(value) for name, value in parameters.items()}
     z = routine.solve_quadratic(
         routine.apply("slope_equation", decoding.binary_slope_equation, x, **constants)

@@ -96,7 +96,8 @@ def _braces(items: Iterable[object]) -> str:
 
 
 def _constants(contents: Contents, prefix: str) -> Iterator[str]:
-    curve, sizes = contents.curve, contents.sizes
+    curve = contents.curve
+    sizes = contents.sizes
     group = curve.group
     any_suffix = "" if contents.has_one_ladder else "_any"
     macros: dict[str, object] = {
@@ -193,7 +194,8 @@ def _public_functions(contents: Contents, prefix: str) -> Iterator[str]:
 
     yield "/* Define this to wipe another amount than the bound for an optimised build. */"
     yield "#ifndef ECFAST_WIPE_BYTES\n#define ECFAST_WIPE_BYTES(bound) (bound)\n#endif\n"
-    scalar, point = "const uint8_t *scalar", "const uint8_t *point"
+    scalar = "const uint8_t *scalar"
+    point = "const uint8_t *point"
     encoded = "const uint8_t *encoded, size_t length"
     anywhere = "subgroup" if contents.has_one_ladder else "any"
     call = "multiply(out, scalar, point, REDUCE_ANY, LADDER_ANY)"

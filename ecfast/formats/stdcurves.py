@@ -48,7 +48,8 @@ def entries_of(document: Any) -> list[Entry]:
 
 def find_entry(entries: Iterable[Entry], name: str) -> Entry | None:
     """By name or else by alias, in any case; the alias "nist/P-256" also answers to "P-256"."""
-    wanted, by_alias = name.strip().casefold(), None
+    wanted = name.strip().casefold()
+    by_alias = None
     for entry in entries:
         if str(entry.get("name", "")).strip().casefold() == wanted:
             return entry
@@ -64,9 +65,9 @@ def choose_entry(entries: list[Entry], name: str | None) -> Entry:
         return entries[0]
     if name is not None and (entry := find_entry(entries, name)):
         return entry
-    names = ", ".join(str(entry.get("name")) for entry in entries[:40]) + ", ..." * (
-        len(entries) > 40
-    )
+    names = ", ".join(str(entry.get("name")) for entry in entries[:40])
+    if len(entries) > 40:
+        names += ", ..."
     if name is None:
         raise InvalidValueError(f"there are {len(entries)} curves; give the name of one: {names}")
     raise InvalidValueError(f"there is no curve named {name!r}; there are: {names}")
@@ -112,7 +113,8 @@ def _write_field(field: FiniteField) -> dict[str, Any]:
 
 def write_claims(claims: Claims) -> dict[str, Any]:
     """For claims that have an order and a cofactor."""
-    labels, equation = claims.labels, claims.equation
+    labels = claims.labels
+    equation = claims.equation
     element = partial(_write_element, equation.field)
     given = [equation.field.element(each, "the generator") for each in claims.generator or ()]
     return {

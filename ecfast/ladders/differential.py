@@ -39,7 +39,8 @@ class Differential:
 
     def record(self, pending: "_Pending") -> None:
         """Make the call that gives this result, and with it its partner's if there is one."""
-        recorder, operand = self._recorder, pending.operand
+        recorder = self._recorder
+        operand = pending.operand
         if operand not in self._sums:
             rungs = recorder.tape.join([operand.span, operand.span])
             inputs = rungs, rungs.part(0, 1), recorder.tape.constant(0)

@@ -79,14 +79,16 @@ def _multiplier_words(split: Split) -> int:
 
 def word_products(split: Split) -> int:
     """Count those of one split: a full product for each quotient, and a half for each part."""
-    dimension, words = split.lattice.dimension, part_words(split.bound.bit_length())
+    dimension = split.lattice.dimension
+    words = part_words(split.bound.bit_length())
     full = ceil_div(split.bits, WORD_BITS) * _multiplier_words(split)
     return dimension * (full + dimension * words * (words + 1) // 2)
 
 
 def split_scalar(scalar: Integer, split: Split) -> tuple[Integer, ...]:
     """Record the split of a scalar from 0 to 2^split.bits - 1."""
-    dimension, bound = split.lattice.dimension, split.bound
+    dimension = split.lattice.dimension
+    bound = split.bound
     words = part_words(bound.bit_length())
     scalar_words = ceil_div(split.bits, WORD_BITS)
     multiplier_words = _multiplier_words(split)
@@ -122,7 +124,8 @@ def digits(number: Integer, width: int, count: int) -> list[Integer]:
 
 def exclusive_or(first: Integer, second: Integer) -> Integer:
     """Combine two bits. Those of all neighbours in one scalar come from a single call."""
-    tape, block = first.tape, first.span.block
+    tape = first.tape
+    block = first.span.block
     are_neighbours = second.span.block is block and abs(first.span.start - second.span.start) == 1
     if not are_neighbours or block not in tape.bit_arrays:
         return first ^ second
@@ -156,9 +159,11 @@ def signed_digits(number: Integer, window: int, bits: int) -> list[SignedDigit]:
 
 def sign_aligned(parts: Sequence[Integer], window: int) -> SignAligned:
     """Record the sign-aligned digits. The later parts' carries take one more column."""
-    tape, others = parts[0].tape, len(parts) - 1
+    tape = parts[0].tape
+    others = len(parts) - 1
     bits = max(each.bits for each in parts)
-    count, words = ceil_div(bits + 1, window), part_words(bits)
+    count = ceil_div(bits + 1, window)
+    words = part_words(bits)
     primitive = Primitive("sign_aligned", (count, window, len(parts), words))
     shapes = [(Unit.WORD, 2 * count + others), (Unit.WORD, len(parts) * words)]
     array, _ = tape.call(primitive, shapes, [tape.join([each.widened(words) for each in parts])])

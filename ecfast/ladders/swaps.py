@@ -36,7 +36,8 @@ class Swapped(Deferred):
         self._is_x_only = form is Form.X_ONLY
 
     def span(self) -> Span:
-        swap, recorder = self.swap, self.swap.recorder
+        swap = self.swap
+        recorder = self.swap.recorder
         known = swap.results.get(self.side)
         if known is not None and recorder.tape.can_read(known):
             return known

@@ -110,7 +110,8 @@ class PointTable:
 
     def _fetched(self, term: Term) -> Value:
         """Copy the one entry that a public digit names, and negate it only if need be."""
-        recorder, tape = self.recorder, self.recorder.tape
+        recorder = self.recorder
+        tape = self.recorder.tape
         self._require_range(term.entry.least, term.entry.most)
         if term.entry.span.block.is_secret:
             raise InvalidValueError("a term's entry must be public")

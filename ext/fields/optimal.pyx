@@ -239,11 +239,11 @@ cdef class OptimalArithmetic(Arithmetic):
         b*a = f and c*a = g throughout. A step cancels the top two terms of f, or one where the
         degrees are equal.
         """
-        cdef uint64_t[4][MAX_WORDS + 1] space
-        cdef Out f = space[0], g = space[1], b = space[2], c = space[3]
+        cdef uint64_t[4][MAX_WORDS + 1] scratch
+        cdef Out f = scratch[0], g = scratch[1], b = scratch[2], c = scratch[3]
         cdef int m = self.words, f_degree = m, g_degree, gap, top
         cdef uint64_t scale, high, low
-        memset(space, 0, sizeof(space))
+        memset(scratch, 0, sizeof(scratch))
         memcpy(g, a, 8 * m)
         f[0], f[m], c[0] = self.p - self.alpha, 1, 1
         g_degree = degree_of(g, m - 1)

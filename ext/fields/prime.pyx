@@ -88,15 +88,15 @@ cdef class PrimeArithmetic(Arithmetic):
 
         u = x*value and v = y*value modulo p throughout, and v is odd. At the end u = 0 and v = 1.
         """
-        cdef uint64_t[4][MAX_WORDS] space
+        cdef uint64_t[4][MAX_WORDS] scratch
         cdef uint64_t difference[MAX_WORDS]
-        cdef uint64_t *u = space[0]
-        cdef uint64_t *v = space[1]
-        cdef uint64_t *x = space[2]
-        cdef uint64_t *y = space[3]
+        cdef uint64_t *u = scratch[0]
+        cdef uint64_t *v = scratch[1]
+        cdef uint64_t *x = scratch[2]
+        cdef uint64_t *y = scratch[3]
         cdef uint64_t multiple
         cdef int n = self.words, shift
-        memset(space, 0, sizeof(space))
+        memset(scratch, 0, sizeof(scratch))
         memcpy(u, value, 8 * n)
         memcpy(v, self.p, 8 * n)
         x[0] = 1

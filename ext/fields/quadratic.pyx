@@ -49,8 +49,8 @@ cdef class QuadraticArithmetic(Arithmetic):
 
     cdef void mul(self, Out out, In a, In b) noexcept nogil:
         """Karatsuba's."""
-        cdef uint64_t[4][MAX_WORDS] space
-        cdef Out low = space[0], high = space[1], middle = space[2], other = space[3]
+        cdef uint64_t[4][MAX_WORDS] scratch
+        cdef Out low = scratch[0], high = scratch[1], middle = scratch[2], other = scratch[3]
         cdef int n = self.n
         self.base.mul(low, a, b)
         self.base.mul(high, a + n, b + n)

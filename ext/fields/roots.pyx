@@ -18,8 +18,8 @@ def square_root(Table table not None, bytes element not None, bytes unity not No
     # Where p = 3 mod 4 the root is one power, and otherwise that power times the element.
     exponent = (odd + 1) // 2 if twos == 1 else (odd - 1) // 2
     cdef bytes nibbles = bytes([int(digit, 16) for digit in f"{exponent:x}"])
-    space = bytearray(20 * size)
-    cdef char *powers = space
+    scratch = bytearray(20 * size)
+    cdef char *powers = scratch
     cdef char *root = powers + 16 * size
     cdef char *error = root + size
     cdef char *probe = error + size

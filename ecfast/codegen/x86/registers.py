@@ -133,7 +133,8 @@ def _words(line: Line) -> set[Word]:
 def asm_statement(lines: Sequence[Line], pointers: Sequence[Word]) -> str:
     """C that runs the lines, with the pointers taken from b0, b1, ..."""
     allocator = _Allocator(lines, pointers)
-    text, slots = allocator.text, allocator.slot_count
+    text = allocator.text
+    slots = allocator.slot_count
     if "rbp" in allocator.touched:
         # It may be the frame pointer, which cannot be declared clobbered.
         text = [f"movq %rbp, {8 * slots}(%rsp)", *text, f"movq {8 * slots}(%rsp), %rbp"]
