@@ -70,7 +70,7 @@ def one_pass(checkouts: list[Path], words: list[str]) -> dict[str, tuple[float, 
         once = min(side.seconds(name, 1) for side in sides * 2)
         times = 1 if "batch" in name else max(round(ROUND_SECONDS / once), 1)
         samples: dict[Side, list[float]] = {ours: [], theirs: []}
-        for _ in range(2 if name == COMPILING else ROUNDS):
+        for _ in range(ROUNDS):
             sides.reverse()
             for side in sides:
                 samples[side].append(side.seconds(name, times))

@@ -28,7 +28,8 @@ class Compiler:
         """Compile a file into a shared library, or raise UnavailableError with the reason."""
         try:
             result = subprocess.run(
-                [*self.command, str(source), "-o", str(library)],
+                # With -pipe, the assembler works while the compiler still does.
+                [*self.command, "-pipe", str(source), "-o", str(library)],
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from ecfast.codegen.saturated.machine import Machine, Number, Source, Word
 
 
-class Use(Enum):
-    READ = auto()  # from a register or from memory
+class Use(IntEnum):
+    """How a line takes a word, in the order in which words get their registers.
+
+    Loads come first, so that a word which is both read and updated has its register.
+    """
+
     UPDATE = auto()
-    WRITE = auto()
     REGISTER = auto()  # read, from a register only
+    READ = auto()  # from a register or from memory
+    WRITE = auto()
 
 
 Operand = tuple[Use, Word] | str

@@ -16,8 +16,6 @@ _REGISTERS = (
     *("rbx", "r12", "r13", "r14", "r15", "rbp"),
 )
 _RED_ZONE = 128
-# Loads come first, so that a word which is both read and updated has its register.
-_TURNS = {Use.UPDATE: 0, Use.REGISTER: 1, Use.READ: 2, Use.WRITE: 3}
 
 
 class _Allocator:
@@ -47,14 +45,17 @@ class _Allocator:
         self._release(held)
 
     def _operand_names(self, line: Line) -> list[str]:
-        names = [each if isinstance(each, str) else "" for each in line.operands]
-        places = [
-            (_TURNS[each[0]], index, *each)
-            for index, each in enumerate(line.operands)
-            if not isinstance(each, str)
-        ]
+        names = []
+        places = []
+        for index, operand in enumerate(line.operands):
+            if isinstance(operand, str):
+                names.append(operand)
+            else:
+                names.append("")
+                places.append((operand[0], index, operand[1]))
+        places.sort()
         has_released = False
-        for _, index, use, word in sorted(places):
+        for use, index, word in places:
             if use is Use.WRITE and not has_released:
                 # A result may take the register of an input that is not needed again.
                 self._release([each for each in self.held if each in self.registers])
@@ -126,8 +127,15 @@ class _Allocator:
 
 
 def _words(line: Line) -> set[Word]:
-    words = {operand[1] for operand in line.operands if not isinstance(operand, str)}
-    return words | {word.address[0] for word in words if word.address}
+    """Give a line's words, and the pointers to those that may still be in memory."""
+    words = set()
+    for operand in line.operands:
+        if not isinstance(operand, str):
+            word = operand[1]
+            words.add(word)
+            if word.address:
+                words.add(word.address[0])
+    return words
 
 
 def asm_statement(lines: Sequence[Line], pointers: Sequence[Word]) -> str:
