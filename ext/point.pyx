@@ -42,10 +42,14 @@ cdef class KernelCore:
     def __init__(self, CurveCore curve not None):
         self.curve = curve
 
-    def _fast_product(self, k, point):
-        """Give None unless there is an executor, a plain int and an affine member of the group."""
+    def mul(self, k, point):
+        """Give k times the point.
+
+        k is an integer, or `curve.scalar_size` big-endian bytes, which no Python code reads.
+        """
         if self.fast_executor is not None and type(k) is int and is_member(self.curve, point):
             return (<PointCore>point).multiplied(self.fast_executor, k)
+        return self._mul_any(k, point)
 
 
 cdef PointCore make_point(type cls, CurveCore curve, bytes words, bint at_infinity, membership):

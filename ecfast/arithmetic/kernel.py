@@ -80,13 +80,8 @@ class Kernel(KernelCore):
             )
         return generate(self.recipe)
 
-    def mul(self, k: Any, point: Point) -> Any:
-        """Give k times the point.
-
-        k is an integer, or `curve.scalar_size` big-endian bytes, which no Python code reads.
-        """
-        if (product := self._fast_product(k, point)) is not None:
-            return product
+    def _mul_any(self, k: Any, point: Point) -> Any:
+        """Multiply what the native `mul` does not: all but an int and an affine member."""
         executor = self._executor_for(point)
         if isinstance(k, bytes | bytearray):
             return self._mul_bytes(k, point, executor)
