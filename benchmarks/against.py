@@ -1,10 +1,11 @@
 """Times the rows of speed.py here and in another checkout, interleaved in one run.
 
 Usage: against.py CHECKOUT [WORD...], after `make install` there. Words select rows by their names.
-Each side is a process of its own, which is started anew for each pass because the placing of its
-code and stack moves a time by a percent or two.
+Each side is a process of its own. Where its code and its stack land in memory moves a time by a
+percent or two, and now and then by half, so each pass starts anew and loads the libraries anew.
 """
 
+import os
 import subprocess
 import sys
 from collections import defaultdict
@@ -14,7 +15,7 @@ from statistics import median
 from rows import show
 
 PASSES = 7
-ROUNDS = 9
+ROUNDS = 15
 ROUND_SECONDS = 0.004
 TARGET = 1.03
 COMPILING = "compiling a new curve"
@@ -39,6 +40,10 @@ class Side:
     """One checkout's process."""
 
     def __init__(self, checkout: Path) -> None:
+        for library in checkout.glob("build/cp*/**/*.so"):
+            with library.open("rb") as file:
+                os.fsync(file.fileno())
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         self._process = subprocess.Popen(
             [checkout / ".venv/bin/python", "-c", WORKER],
             cwd=checkout / "benchmarks",
@@ -61,23 +66,24 @@ class Side:
 
 
 def one_pass(checkouts: list[Path], words: list[str]) -> dict[str, tuple[float, float]]:
-    """Give each row's best time on both sides, which take turns to go first."""
+    """Give each row's median ratio, and its best time there. The sides take turns to go first."""
     ours, theirs = sides = [Side(each) for each in checkouts]
     names = [name for name in ours.names if name in theirs.names] + [COMPILING]
     names = [name for name in names if not words or any(word in name for word in words)]
-    best = {}
+    results = {}
     for name in names:
         once = min(side.seconds(name, 1) for side in sides * 2)
         times = 1 if "batch" in name else max(round(ROUND_SECONDS / once), 1)
         samples: dict[Side, list[float]] = {ours: [], theirs: []}
-        for _ in range(ROUNDS):
+        for _ in range(ROUNDS // 3 if name == COMPILING else ROUNDS):
             sides.reverse()
             for side in sides:
                 samples[side].append(side.seconds(name, times))
-        best[name] = min(samples[ours]), min(samples[theirs])
+        ratios = (a / b for a, b in zip(samples[ours], samples[theirs], strict=True))
+        results[name] = median(ratios), min(samples[theirs])
     for side in sides:
         side.close()
-    return best
+    return results
 
 
 def main() -> None:
@@ -90,11 +96,11 @@ def main() -> None:
             pairs[name].append(pair)
     seconds = {}
     for name, measured in pairs.items():
-        middle = median(ours / theirs for ours, theirs in measured)
+        middle = median(ratio for ratio, _ in measured)
         seconds[f"{name}, there"] = min(theirs for _, theirs in measured)
         seconds[name] = middle * seconds[f"{name}, there"]
     show([(name, f"{name}, there", TARGET) for name in pairs], seconds)
-    print(f"A ratio is the median of {PASSES} passes, each the best of {ROUNDS} rounds.")
+    print(f"A ratio is the median of {PASSES} passes, each the median of {ROUNDS} rounds.")
 
 
 if __name__ == "__main__":

@@ -1,21 +1,26 @@
 """Times exported C, and a user's ladder, against the same kernel from Python.
 
 The C is compiled with `cc -O2`, and its time includes the reading and checking of the point, the
-writing of the product and the wiping of the stack.
+writing of the product and the wiping of the stack. Where a library lands in memory can make a large
+kernel much slower than an identical copy, so each side is the best of several copies.
 """
 
+import shutil
+import tempfile
+from pathlib import Path
 from typing import Any
 
 from rows import Row, show
 
 import ecfast
-from ecfast.cost.calibration import Work, best_seconds
+from ecfast._ext.table import NativeTable
+from ecfast.cost.calibration import Work, steady_seconds
 from ecfast.cost.comparison import workload
 from ecfast.export.compiled import CompiledExport
 from ecfast.export.source import export_c
 
-ROUNDS = 61
-ROUND_SECONDS = 0.004
+COPIES = 3
+ROUNDS = 101
 EXPORT_TARGET = 1.03
 LADDER_TARGET = 1.05
 
@@ -27,7 +32,6 @@ KERNELS: list[tuple[str, str | None]] = [
     *((name, None) for name in ("bin167", "sect283k1")),
     ("eac358", "eac"),
     ("secp256k1", "glv-wnaf"),
-    ("Curve25519", "ladder"),
 ]
 
 
@@ -41,28 +45,45 @@ def montgomery(group: Any, k: Any, point: Any) -> Any:
     return group.recover(low, high, point)
 
 
-def compared(name: str, work: Work, peer: str, peer_work: Work) -> dict[str, float]:
-    return best_seconds({name: work, peer: peer_work}, ROUNDS, ROUND_SECONDS)
+def from_python(kernel: ecfast.Kernel, folder: Path) -> list[Work]:
+    """Give the kernel's work on each of several copies of its library."""
+    assert isinstance(kernel.table, NativeTable)
+    copies = (shutil.copy(kernel.table.path, tempfile.mkdtemp(dir=folder)) for _ in range(COPIES))
+    return [workload(kernel.on_table(NativeTable(each))) for each in copies]
+
+
+def in_c(kernel: ecfast.Kernel) -> list[Work]:
+    export = export_c(kernel.settings, kernel.recipe.plan, "kernel")
+    copies = [CompiledExport(export, "kernel") for _ in range(COPIES)]
+    copies[0].check()
+    return [each.workload() for each in copies]
+
+
+def best_copies(sides: dict[str, list[Work]]) -> dict[str, float]:
+    work = {f"{name} {n}": each for name, copies in sides.items() for n, each in enumerate(copies)}
+    seconds = steady_seconds(work, ROUNDS)
+    return {name: min(seconds[f"{name} {n}"] for n in range(COPIES)) for name in sides}
 
 
 def main() -> None:
     rows: list[Row] = []
     seconds: dict[str, float] = {}
-    kernels = [ecfast.curve(name).kernel(method) for name, method in KERNELS]
-    for kernel in dict.fromkeys(kernels):
-        export = CompiledExport(export_c(kernel.settings, kernel.recipe.plan, "kernel"), "kernel")
-        export.check()
-        name = f"{kernel.curve.name}, {kernel.method}"
-        if f"{name}, in C" not in seconds:
-            rows.append((f"{name}, in C", f"{name}, from Python", EXPORT_TARGET))
-            seconds |= compared(rows[-1][0], export.workload(), rows[-1][1], workload(kernel))
-    for name in ("Curve25519", "Curve448", "bin167", "sect283k1"):
-        own = workload(montgomery.kernel(name))
-        built_in = workload(ecfast.curve(name).kernel("ladder"))
-        rows.append((f"{name}, a user's ladder", f"{name}, the built-in ladder", LADDER_TARGET))
-        seconds |= compared(rows[-1][0], own, rows[-1][1], built_in)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for curve, method in KERNELS:
+            kernel = ecfast.curve(curve).kernel(method)
+            ours, theirs = (f"{curve}, {kernel.method}, {each}" for each in ("in C", "from Python"))
+            rows.append((ours, theirs, EXPORT_TARGET))
+            seconds |= best_copies({ours: in_c(kernel), theirs: from_python(kernel, folder)})
+        for curve in ("Curve25519", "Curve448", "bin167", "sect283k1"):
+            ours, theirs = f"{curve}, a user's ladder", f"{curve}, the built-in ladder"
+            rows.append((ours, theirs, LADDER_TARGET))
+            kernels = {ours: montgomery.kernel(curve), theirs: ecfast.curve(curve).kernel("ladder")}
+            seconds |= best_copies({key: from_python(k, folder) for key, k in kernels.items()})
     show(rows, seconds)
-    print(f"Back end {kernels[0].backend}; best of {ROUNDS} rounds.")
+    print(
+        f"Back end {kernel.backend}; medians of {ROUNDS} rounds, for the best of {COPIES} copies."
+    )
 
 
 if __name__ == "__main__":
