@@ -161,13 +161,24 @@ def test_a_pairing_friendly_twist_is_weak():
     assert (twist["verdict"], twist["weaknesses"]) == ("warn", ["small embedding degree"])
 
 
+# Trial division factors every twist's order but that of P-224.
 @pytest.mark.parametrize(
-    ("name", "published"),
-    [("secp256k1", 109.5), ("P-256", 120.3), ("Curve25519", 124.3), ("P-224", 58.4)],
+    ("name", "seconds", "published"),
+    [("secp256k1", 0, 109.5), ("P-256", 0, 120.3), ("Curve25519", 0, 124.3), ("P-224", 120, 58.4)],
 )
-def test_the_joint_rho_is_that_of_safecurves(name, published):
-    twist = curvesearch.audit(name, time_limit=1).criteria["twist"]
+def test_the_joint_rho_is_that_of_safecurves(name, seconds, published):
+    twist = curvesearch.audit(name, time_limit=seconds).criteria["twist"]
     assert round(twist["joint_bits"], 1) == published
+    assert "at most" not in twist["reason"]
+
+
+def test_the_joint_rho_is_an_upper_bound_while_factors_are_missing():
+    twist = curvesearch.audit("P-224", time_limit=0).criteria["twist"]
+    assert twist["joint_bits"] > 58.4
+    assert twist["verdict"] == "unverified"
+    weak = curvesearch.audit("P-192", time_limit=0).criteria["twist"]
+    assert weak["verdict"] == "warn"
+    assert "the joint rho costs at most 2^93.6" in weak["reason"]
 
 
 def test_the_joint_rho_can_be_the_only_weakness():

@@ -27,6 +27,8 @@ def twist(context: Orders) -> Finding:
     needed = _needed_bits(context)
     figures: dict[str, Any] = {"bits": None, "joint_bits": round(joint, 2)}
     facts = [f"the joint rho costs 2^{joint:.1f}"]
+    if on_curve.unfactored > 1 or on_twist.unfactored > 1:
+        facts = [f"the joint rho costs at most 2^{joint:.1f}"]
     weaknesses = ["joint rho"] if joint < needed else []
     undecided = None
     if on_curve.unfactored > 1:
