@@ -7,8 +7,11 @@ BIN := $(abspath $(VENV))/bin
 INSTALL := $(PYTHON) tools/install.py
 # JupyterLab is large, so only `make notebook` installs it.
 EXTRAS := passagemath cluster test lint bench
+CHECK_PYTHON := $(PYTHON) -c "import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and 'Sage has wheels for Python 3.11 to 3.14 only; set PYTHON to one of those')"
 PYTEST := "$(BIN)/pytest" -n 2
 export PATH := $(BIN):$(PATH)
+# Sage is installed without bytecode, so every process would otherwise compile it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint bench notebook install clean
 .PHONY: fuzz check-tools check-sanitizers check-installs check-conda check-lowest check-all
@@ -68,14 +71,15 @@ install: $(VENV)/installed
 
 # Only what the main job needs. It compiles the kernels that it uses as it goes.
 $(VENV)/runnable: pyproject.toml
-	@$(PYTHON) -c "import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and 'Sage has wheels for Python 3.11 to 3.14 only; set PYTHON to one of those')"
+	@$(CHECK_PYTHON)
 	$(INSTALL) "$(VENV)" passagemath bench
 	@touch "$@"
 
 # With the development tools, and the catalogue's kernels as the wheel has them.
-$(VENV)/installed: $(VENV)/runnable
+$(VENV)/installed: pyproject.toml
+	@$(CHECK_PYTHON)
 	$(INSTALL) "$(VENV)" $(EXTRAS) --kernels all
-	@touch "$@"
+	@touch "$(VENV)/runnable" "$@"
 
 clean:
 	rm -rf build "$(VENV)"

@@ -14,7 +14,11 @@ os.environ["CYSIGNALS_CRASH_LOGS"] = ""
 
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(tmp_path_factory):
-    os.environ["ECFAST_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    """One cache for the run. Its workers share it, so that a kernel is compiled once."""
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent
+    os.environ["ECFAST_CACHE"] = str(folder / "cache")
 
 
 @pytest.fixture
