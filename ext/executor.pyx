@@ -305,7 +305,9 @@ cdef class Executor:
         self.check(scalars, points, False)
         buffer = bytearray(self.work_bytes + 64)
         cdef char *work = aligned(buffer)
-        memcpy(locate(&self.scalars, work, 0), <const char *>scalars, self.input_bytes)
+        # A program without scalars has no block for them, and memcpy takes no null pointer.
+        if self.input_bytes:
+            memcpy(locate(&self.scalars, work, 0), <const char *>scalars, self.input_bytes)
         self.load_points(work, points)
         with nogil:
             run(self.instructions, self.instructions + self.length, work, 0, 1)
