@@ -181,7 +181,10 @@ cdef class Executor:
         self.bases[STORED_ELEMENTS] = <size_t>self.keep(stored)
         self.work_bytes = self.bases[WORDS] + 8 * self.lanes * <size_t>program.words
 
-        if program.scalars is not None:
+        if program.scalars is None:
+            # An empty block at the start of the work memory, since memcpy takes no null pointer.
+            self.scalars = Operand(offset=0, mask=<size_t>-1, stride=0)
+        else:
             self.scalars = self.operand(program.scalars.address)
             self.input_bytes = 8 * program.scalars.size
         if program.points is not None:
@@ -305,9 +308,7 @@ cdef class Executor:
         self.check(scalars, points, False)
         buffer = bytearray(self.work_bytes + 64)
         cdef char *work = aligned(buffer)
-        # A program without scalars has no block for them, and memcpy takes no null pointer.
-        if self.input_bytes:
-            memcpy(locate(&self.scalars, work, 0), <const char *>scalars, self.input_bytes)
+        memcpy(locate(&self.scalars, work, 0), <const char *>scalars, self.input_bytes)
         self.load_points(work, points)
         with nogil:
             run(self.instructions, self.instructions + self.length, work, 0, 1)
@@ -351,7 +352,7 @@ cdef class Executor:
                 inputs[0] = size
                 for i in range(size):
                     inputs[1 + i] = key[i] & 1
-            elif size:
+            else:
                 memcpy(inputs, key, size)
             self.load_points(work, source)
             run(self.instructions, self.instructions + self.length, work, 0, 1)
