@@ -22,13 +22,13 @@ def twist(context: Orders) -> Finding:
     """Apply both transfers, rho and the joint rho. Only SafeCurves fails a curve for its twist."""
     on_twist = factor(_twist_parts(context), context.seconds)
     on_curve = factor([context.cofactor, *_prime_powers(context)], context.seconds)
-    # With factors missing, this is the cost of an attack that may not be the best.
     joint = security.joint_rho_bits(context.prime, on_curve.primes, on_twist.primes)
     needed = _needed_bits(context)
     figures: dict[str, Any] = {"bits": None, "joint_bits": round(joint, 2)}
-    facts = [f"the joint rho costs 2^{joint:.1f}"]
-    if on_curve.unfactored > 1 or on_twist.unfactored > 1:
-        facts = [f"the joint rho costs at most 2^{joint:.1f}"]
+    # With factors missing, that is the cost of an attack that may not be the best.
+    is_upper_bound = on_curve.unfactored > 1 or on_twist.unfactored > 1
+    costs = "costs at most" if is_upper_bound else "costs"
+    facts = [f"the joint rho {costs} 2^{joint:.1f}"]
     weaknesses = ["joint rho"] if joint < needed else []
     undecided = None
     if on_curve.unfactored > 1:
