@@ -96,6 +96,8 @@ class Plan:
     word_bits: int
     # Whether the code asserts, as it runs, the ranges that the generator proved.
     checking: bool = False
+    # Whether an exported kernel gives up speed for less code and stack.
+    for_size: bool = False
 
     @property
     def backend(self) -> str:
@@ -161,7 +163,7 @@ class Plan:
     @property
     def inline(self) -> bool:
         """Tell whether a hot operation is one piece of code, rather than a call for each step."""
-        return self.element_limbs <= self.target.inline_limbs(self.field)
+        return not self.for_size and self.element_limbs <= self.target.inline_limbs(self.field)
 
     @property
     def options(self) -> dict[str, int | str]:

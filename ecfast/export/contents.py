@@ -93,7 +93,7 @@ class Contents:
         """The settings of `mul_base`, if it has a table: the widest window whose table fits."""
         if self.settings.method.has_offline_phase:
             return self.settings
-        if not self.curve.group.is_odd_prime:
+        if self.plan.for_size or not self.curve.group.is_odd_prime:
             return None
         entry_bytes = layout_of(self.settings.points).entry * self.plan.element_bytes
         for window in range(WIDEST_WINDOW, 1, -1):

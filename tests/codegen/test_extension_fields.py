@@ -62,7 +62,7 @@ def agrees(kernel):
 @pytest.mark.parametrize("name", FIELDS)
 def test_every_back_end_agrees_with_sage(name):
     field = field_named(name)
-    assert "radix29" not in field.backends
+    assert "radix29" in field.backends
     for backend in field.backends:
         assert field.kernel(backend).verify(seed=1) > 100
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ecfast.codegen.algorithms import generated
+from ecfast.codegen.algorithms import extension_products, generated
 from ecfast.codegen.contract import Algorithms, CompiledTarget, Emitter, Plan, Shape, prime_of
 from ecfast.codegen.limbs import layout
 from ecfast.codegen.limbs.c_emitters import LimbEmitter
@@ -17,11 +17,12 @@ _VECTOR_BYTES = 16
 
 class Radix29(CompiledTarget):
     def takes(self, field: FiniteField) -> bool:
-        return field.degree == 1
+        return not field.is_binary
 
     def algorithms(self, field: FiniteField, asked: Mapping[str, int | str]) -> Algorithms:
         can_fold = layout.can_fold(prime_of(field), self.shape(field, "fold"))
-        return generated(field, SCANNINGS, self.word_bits, can_fold=can_fold)
+        products = SCANNINGS if field.degree == 1 else extension_products(field)
+        return generated(field, products, self.word_bits, can_fold=can_fold)
 
     def shape(self, field: FiniteField, reduction: str) -> Shape:
         """Give limbs of 29 bits, even where narrower ones would do: the name promises them."""
@@ -40,5 +41,9 @@ class Radix29(CompiledTarget):
 
 # It is meant for export. On a 64-bit machine it does about four times the products of `portable`.
 TARGET = Radix29(
-    name="radix29", backend="radix29", word_bits=32, is_default=False, fields="prime fields"
+    name="radix29",
+    backend="radix29",
+    word_bits=32,
+    is_default=False,
+    fields="fields of odd characteristic",
 )
