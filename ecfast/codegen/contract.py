@@ -25,7 +25,7 @@ Whatever the target, generated code keeps these promises:
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol, runtime_checkable
 
 from ecfast.model.extension import ExtensionField
 from ecfast.model.field import FiniteField, PrimeField, Value
@@ -278,6 +278,14 @@ class Emitter(Protocol):
 
         No step is an inversion. Unless the plan is `inline`, there is one step and no constant.
         """
+
+
+@runtime_checkable
+class InvertingEmitter(Emitter, Protocol):
+    """An emitter with an inversion of its own, as that of every binary field is."""
+
+    def inversion(self) -> str:
+        """Define `invert(b0, b1)`, which takes 0 to 0, and any function that only it calls."""
 
 
 class Framing(NamedTuple):

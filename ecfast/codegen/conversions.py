@@ -1,7 +1,6 @@
 """The operations between words and elements, and the inversions, which go through them."""
 
-from ecfast.codegen.binary.emitter import BinaryEmitter
-from ecfast.codegen.contract import Plan
+from ecfast.codegen.contract import InvertingEmitter, Plan
 from ecfast.codegen.functions import Functions
 from ecfast.codegen.saturated.integers import words_of
 from ecfast.codegen.syntax import c_function, operation_head
@@ -34,7 +33,7 @@ def _inversions(plan: Plan, functions: Functions) -> list[str]:
         return f"static __attribute__((noinline)) void {name}(void *b0, const void *b1)"
 
     field = plan.field
-    if isinstance(functions.emitter, BinaryEmitter):
+    if isinstance(functions.emitter, InvertingEmitter):
         return [functions.emitter.inversion()]
     modulus = ", ".join(f"{word:#x}u" for word in words_of(field.p, 64))
     body = [

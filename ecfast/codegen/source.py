@@ -89,8 +89,7 @@ def operations_of(
     framing = target.framing(plan)
     parts = [
         _heading(plan, framing),
-        runtime("table.h"),
-        runtime("carryless.h" if plan.field.is_binary else "safegcd.h"),
+        *map(runtime, _headers(plan)),
         *framing.opening,
         emitter.prelude(),
         *functions.definitions,
@@ -103,6 +102,13 @@ def operations_of(
 def runtime(name: str) -> str:
     """Read one of the C files that kernels share."""
     return (Path(__file__).parent / "runtime" / name).read_text(encoding="ascii")
+
+
+def _headers(plan: Plan) -> list[str]:
+    """Name the shared files that a plan's code uses. `carryless.h` multiplies 64-bit words."""
+    if not plan.field.is_binary:
+        return ["table.h", "safegcd.h"]
+    return ["table.h", "carryless.h"] if plan.word_bits == 64 else ["table.h"]
 
 
 def _heading(plan: Plan, framing: Framing) -> str:

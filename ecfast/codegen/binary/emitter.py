@@ -7,7 +7,7 @@ from ecfast.codegen.binary.inversion import inversion
 from ecfast.codegen.binary.polynomials import Polynomials
 from ecfast.codegen.binary.steps import Body
 from ecfast.codegen.binary.units import TYPES, Unit
-from ecfast.codegen.contract import Emitter, Plan
+from ecfast.codegen.contract import InvertingEmitter, Plan
 from ecfast.codegen.syntax import PACK_HEAD, UNPACK_HEAD, c_function
 from ecfast.model.tower import base_of
 from ecfast.program.merging import Frobenius, Schedule
@@ -31,7 +31,7 @@ static inline __attribute__((unused)) pair zero_mask(pair bits)
 """
 
 
-class BinaryEmitter(Emitter):
+class BinaryEmitter(InvertingEmitter):
     def __init__(self, plan: Plan, unit: Unit) -> None:
         self.plan = plan
         self.unit = unit
