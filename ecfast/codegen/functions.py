@@ -1,26 +1,18 @@
 """The C functions of a kernel: a program is inlined whole, or calls one function a step."""
 
-from typing import assert_never
-
 from ecfast.codegen.binary.emitter import UNROLLED_SQUARINGS
 from ecfast.codegen.binary.steps import with_known_factors
 from ecfast.codegen.contract import Emitter, Plan
 from ecfast.codegen.places import input_places, steps_with_writes
+from ecfast.codegen.steps import describe, gives_flag, lone_step
 from ecfast.codegen.syntax import c_function, operation_head
 from ecfast.formulas.schema import Operation
 from ecfast.model.field import Value
 from ecfast.model.tower import base_of
-from ecfast.program.instructions import Block, Op, Program
-from ecfast.program.merging import Action, Frobenius, Scale, Schedule, Step, Sum, Term, schedule
+from ecfast.program.instructions import Op, Program
+from ecfast.program.merging import Action, Frobenius, Scale, Schedule, Step, schedule
 from ecfast.program.ordering import overlapped
 
-_ACTIONS = {
-    Op.IS_ZERO: "flag = (a == 0)",
-    Op.AND: "flag = a & b",
-    Op.SELECT: "r = a ? b : c",
-}
-# How many of an action's first operands are flags.
-_FLAG_OPERANDS: dict[Action, int] = {Op.AND: 2, Op.SELECT: 1}
 # Each merged sum has its own copy of its products, which grow with the square of the limbs, while
 # the reduction that it saves does not. Past this many limbs, compiling it does not pay.
 _MERGE_LIMBS = 12
@@ -80,16 +72,10 @@ class Functions:
     def _function(self, action: Action, arity: int) -> str:
         if action not in self._names:
             self._names[action] = name = f"step_{len(self._names)}"
-            flags = _FLAG_OPERANDS.get(action, 0)
-            alone = Schedule(
-                constants=(),
-                steps=(Step(arity, action, tuple(range(arity))),),
-                inputs=tuple(Block((i,), i < flags) for i in range(arity)),
-                outputs=(Block((arity,), _gives_flag(action)),),
-            )
+            alone = lone_step(action, arity)
             parameters = "".join(f", const void *b{i + 1}" for i in range(arity))
             head = f"static __attribute__((noinline)) void {name}(void *b0{parameters})"
-            comment = f"/* {_describe(action)} */\n"
+            comment = f"/* {describe(action)} */\n"
             self.definitions.append(comment + c_function(head, self.emitter.body(alone)))
         return self._names[action]
 
@@ -109,7 +95,7 @@ class Functions:
                 names[step.result] = address(direct.block, direct.slot)
             else:
                 name = names[step.result] = f"v{step.result}"
-                flag = _gives_flag(step.action)
+                flag = gives_flag(step.action)
                 lines.append(
                     f"uint64_t {name}[LANES];" if flag else f"limb {name}[LIMBS]{aligned};"
                 )
@@ -119,29 +105,3 @@ class Functions:
                 size = "8 * LANES" if steps.outputs[block].is_flag else "ELEMENT_BYTES"
                 lines.append(f"memcpy({address(block, slot)}, {names[value]}, {size});")
         return "\n".join(lines)
-
-
-def _gives_flag(action: Action) -> bool:
-    return action in (Op.IS_ZERO, Op.AND)
-
-
-def _describe(action: Action) -> str:
-    """Say what a step function computes, for its comment."""
-    match action:
-        case Op():
-            return _ACTIONS[action]
-        case Scale():
-            return f"r = {action.constant} a"
-        case Frobenius():
-            return f"r = a^(p^{action.power})"
-        case Sum():
-            text = " ".join(map(_describe_term, action.terms)).removeprefix("+ ")
-            return f"r = ({text}) / {1 << action.halvings}" if action.halvings else f"r = {text}"
-        case _:
-            assert_never(action)
-
-
-def _describe_term(term: Term) -> str:
-    sign = "-" if term.coefficient < 0 else "+"
-    size = str(abs(term.coefficient)) if abs(term.coefficient) > 1 else ""
-    return f"{sign} {size}{'*'.join('abcdef'[factor] for factor in term.factors)}"

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from statistics import median
 
 from ecfast._ext.table import Table, TallyTable
@@ -46,17 +46,21 @@ def best_seconds(
 
 
 def steady_seconds(work: Mapping[str, Work], rounds: int = _ROUNDS) -> dict[str, float]:
+    """Time pieces of work in interleaved rounds, and give their `steady_medians`."""
+    return steady_medians(_rounds(work, rounds, _ROUND_SECONDS))
+
+
+def steady_medians(samples: Sequence[Mapping[str, float]]) -> dict[str, float]:
     """Medians, with every round scaled to the pace of the quickest.
 
     On a shared machine, minima would give a brief quiet spell to some of the work only.
     """
-    samples = _rounds(work, rounds, _ROUND_SECONDS)
-    usual = {name: median(sample[name] for sample in samples) for name in work}
-    paces = [median(sample[name] / usual[name] for name in work) for sample in samples]
+    usual = {name: median(sample[name] for sample in samples) for name in samples[0]}
+    paces = [median(sample[name] / usual[name] for name in usual) for sample in samples]
     return {
         name: min(paces)
         * median(each[name] / pace for each, pace in zip(samples, paces, strict=True))
-        for name in work
+        for name in usual
     }
 
 
