@@ -60,7 +60,7 @@ def test_cache(monkeypatch, tmp_path):
         (["cost", "P-256", "--phases", "--tune"], "takes only"),
         (["export", "P-256", "--backend", "portable"], "only to the format c"),
         (["export", "oef160", "--format", "pem"], "SEC 1 has only"),
-        (["export", "bin167", "--format", "c", "--backend", "radix29"], "odd characteristic only"),
+        (["export", "P-256", "--format", "c", "--backend", "x86_64_vpclmul"], "fields only"),
         (["plot", "chains", "P-256", "--out", "plot.png"], "takes no curves"),
         (["plot", "memory", "--out", "plot.png"], "at least one curve"),
         (["formula", "missing.op3"], "cannot read"),

@@ -91,7 +91,7 @@ def test_tables_1_to_3(w, classical, comb):
         (lambda: ecfast.curve(field=PAPER, a=1, d=2), "Weierstrass form"),
         (lambda: PAPER.kernel().half(1), "halved"),
         (lambda: PAPER.kernel().mul(-1, 1), "negative"),
-        (lambda: PAPER.kernel("radix29"), "odd characteristic only"),
+        (lambda: PAPER.kernel("radix29", reduction="fold"), "reduction"),
         (lambda: PAPER.kernel("portable", multiplication="comb"), "multiplication"),
     ],
 )

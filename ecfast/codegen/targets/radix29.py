@@ -1,8 +1,14 @@
-"""C for 32-bit processors: signed limbs of 29 bits, with products in 64 bits."""
+"""C for any 32-bit processor: signed limbs of 29 bits, with products in 64 bits.
+
+A binary field has no carries to make room for, so its limbs are whole words.
+"""
 
 from collections.abc import Mapping
 
+from ecfast.codegen import binary32
 from ecfast.codegen.algorithms import extension_products, generated
+from ecfast.codegen.binary32.emitter import Binary32Emitter
+from ecfast.codegen.binary32.words import Products
 from ecfast.codegen.contract import Algorithms, CompiledTarget, Emitter, Plan, Shape, prime_of
 from ecfast.codegen.limbs import layout
 from ecfast.codegen.limbs.c_emitters import LimbEmitter
@@ -16,16 +22,17 @@ _VECTOR_BYTES = 16
 
 
 class Radix29(CompiledTarget):
-    def takes(self, field: FiniteField) -> bool:
-        return not field.is_binary
-
     def algorithms(self, field: FiniteField, asked: Mapping[str, int | str]) -> Algorithms:
+        if field.is_binary:
+            return binary32.ALGORITHMS
         can_fold = layout.can_fold(prime_of(field), self.shape(field, "fold"))
         products = SCANNINGS if field.degree == 1 else extension_products(field)
         return generated(field, products, self.word_bits, can_fold=can_fold)
 
     def shape(self, field: FiniteField, reduction: str) -> Shape:
         """Give limbs of 29 bits, even where narrower ones would do: the name promises them."""
+        if field.is_binary:
+            return binary32.shape(field)
         radix = layout.WIDEST_RADIX[self.word_bits]
         return Shape(radix, layout.even_shape(field, reduction, radix).limbs)
 
@@ -33,6 +40,8 @@ class Radix29(CompiledTarget):
         return (GNU_C,)
 
     def emitter(self, plan: Plan) -> Emitter:
+        if plan.field.is_binary:
+            return Binary32Emitter(plan, Products.WIDE)
         return LimbEmitter(plan)
 
     def lookup(self, name: str, entry_bytes: int) -> str:
@@ -40,10 +49,4 @@ class Radix29(CompiledTarget):
 
 
 # It is meant for export. On a 64-bit machine it does about four times the products of `portable`.
-TARGET = Radix29(
-    name="radix29",
-    backend="radix29",
-    word_bits=32,
-    is_default=False,
-    fields="fields of odd characteristic",
-)
+TARGET = Radix29(name="radix29", backend="radix29", word_bits=32, is_default=False)
