@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ecfast.cost.counting import counting_recipe, mean_workload, with_base
+from ecfast.cost.counting import mean_workload, with_base
 from ecfast.cost.entrants import UserLadder
 from ecfast.cost.loops import phase_counts, worst_loop
 from ecfast.cost.means import settings_of
+from ecfast.formulas.operations import programs
+from ecfast.ladders.liveness import Peak, main_loop_peak
 from ecfast.ladders.recodings import word_products
 from ecfast.methods.base import Settings
 from ecfast.model.limits import ceil_div
@@ -16,18 +18,20 @@ from ecfast.report.table import Table
 
 @dataclass(frozen=True)
 class Memory:
-    """The field elements alive in the main loop, and the bytes that their bits fill."""
+    """The field elements alive at the main loop's peak, and the bytes that their bits fill."""
 
     registers: int
     bytes: int
 
 
+def peak_of(settings: Settings) -> Peak:
+    """Find the moment of the main loop at which most field elements are alive."""
+    trace = settings.trace(settings.usual_domain)
+    return main_loop_peak(trace, programs(trace.points, settings.curve.equation.field.is_binary))
+
+
 def memory_of(settings: Settings) -> Memory:
-    """Count the registers of the main loop's largest operation, its tables and what it keeps."""
-    programs = counting_recipe(settings).programs
-    calls = mean_workload(settings).phases["main loop"]
-    hot = [programs[name] for name, times in calls.items() if times and name in programs]
-    registers = settings.method.registers(settings, hot or [programs["double"]])
+    registers = peak_of(settings).registers
     return Memory(registers, ceil_div(registers * settings.curve.equation.field.bits, 8))
 
 

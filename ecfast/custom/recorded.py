@@ -1,6 +1,6 @@
 """A user's ladder on one curve, as a method that holds its finished traces."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +16,6 @@ from ecfast.ladders.recorder import Recorder
 from ecfast.ladders.tracing import Trace, Tracer
 from ecfast.ladders.values import Form, Value
 from ecfast.methods.base import Domain, Method, Settings, WorstLoop
-from ecfast.program.instructions import Program
 
 LadderFunction = Callable[[Any, Any, Any], Any]
 
@@ -53,13 +52,6 @@ class RecordedLadder(Method):
                 "ecfast.cost.expected gives its mean"
             )
         return None
-
-    def registers(self, settings: Settings, operations: Sequence[Program]) -> int:
-        """Count its blocks at their peak, and what its widest operation needs beyond its own."""
-        trace = settings.trace(settings.usual_domain)
-        inputs = (sum(len(b.values) for b in op.inputs if not b.is_flag) for op in operations)
-        beyond = max(op.registers - taken for op, taken in zip(operations, inputs, strict=True))
-        return trace.program.elements + trace.program.stored_elements + max(beyond, 0)
 
 
 def record(

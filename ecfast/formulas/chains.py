@@ -59,7 +59,7 @@ def step(pair: Pair, small: Flag) -> Pair:
 
 
 def _zaddb(pair: Pair, bit: int) -> Pair:
-    """5M + 2S in 7 registers. The paper's line 11 subtracts Y1; it must subtract Y0."""
+    """5M + 2S in 6 registers. The paper's line 11 subtracts Y1; it must subtract Y0."""
     x, y = (pair.x0, pair.x1), (pair.y0, pair.y1)
     run = x[1 - bit] - x[bit]
     z = pair.z * run

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 from ecfast.formulas.sets.choice import PointFormulas
 from ecfast.ladders import conversions
@@ -27,13 +26,6 @@ class UsualPath:
     # The field elements that look-ups read.
     scanned: int = 0
     is_early: bool = True
-
-
-class TableUse(NamedTuple):
-    """The field elements of a ladder's tables, and of an entry if public digits fetch them."""
-
-    elements: int
-    fetched: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,18 +61,15 @@ class Trace:
         return path.calls
 
     @cached_property
-    def tables(self) -> TableUse:
-        """Measure the tables that the usual path reads by a digit."""
+    def table_elements(self) -> int:
+        """The field elements of the tables that the usual path reads by a digit."""
         places: set[tuple[Block, int]] = set()
-        fetched = 0
         for call in _usual_calls(self.tape.main):
             is_fetch = isinstance(call.operation, Primitive) and call.operation.name == FETCH
             if is_fetch or _is_lookup(call):
                 block, start, size, _ = call.inputs[0].resolved()
                 places.update((block, start + offset) for offset in range(size))
-            if is_fetch:
-                fetched = call.outputs[0].size
-        return TableUse(len(places), fetched)
+        return len(places)
 
 
 def _is_lookup(call: Call) -> bool:

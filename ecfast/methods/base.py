@@ -18,7 +18,6 @@ from ecfast.ladders.tracing import Trace, Tracer
 from ecfast.ladders.values import Value
 from ecfast.model.curve import Description
 from ecfast.model.split import Split
-from ecfast.program.instructions import Program
 
 Options = Mapping[str, Any]
 FORMULA_OPTIONS = ("coordinates", "formulas", "precomputation")
@@ -195,14 +194,6 @@ class Method(ABC):
     def step(self) -> str | None:
         """The operation of a main loop that makes one call for each bit of the key."""
         return None
-
-    def registers(self, settings: "Settings", operations: Sequence[Program]) -> int:
-        """Count the field elements of the tables and of the largest of the main loop's operations.
-
-        A look-up copies its entry. An entry that a public digit names is counted with its table.
-        """
-        tables = settings.trace(settings.usual_domain).tables
-        return max(each.registers for each in operations) + tables.elements - tables.fetched
 
     def least_work(self, order_bits: int) -> LeastWork:
         """Bound the work from below, so that choosing a window need not trace every one."""

@@ -1,6 +1,5 @@
 """ladder: Montgomery's constant-time ladder on x coordinates, for Montgomery and binary curves."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +11,6 @@ from ecfast.methods.base import Domain, Method, Settings
 from ecfast.model.curve import Description
 from ecfast.model.montgomery import Montgomery
 from ecfast.model.weierstrass import BinaryWeierstrass
-from ecfast.program.instructions import Program
 
 
 @dataclass(frozen=True)
@@ -42,10 +40,6 @@ class MontgomeryLadder(Method):
     @property
     def step(self) -> str:
         return "ladder_step"
-
-    def registers(self, settings: Settings, operations: Sequence[Program]) -> int:
-        """Count the point's x too, which is needed again after each step."""
-        return super().registers(settings, operations) + 1
 
 
 def _climb(group: TracingGroup, k: Integer, point: Value) -> tuple[Value, Value]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import product
 from math import log2
-from typing import Any
 
 from ecfast import cost, eac
 from ecfast._ext.fields.gmp import GmpArithmetic
@@ -12,7 +11,7 @@ from ecfast.cost.calibration import Work
 from ecfast.cost.comparison import workload
 from ecfast.exact.session import gmp
 from ecfast.native.generic import interpreted_table
-from ecfast.papers import eac_appendix
+from ecfast.papers import eac_appendix, eac_memory
 from ecfast.papers.listings.runs import name_of
 from ecfast.papers.measures import group_shape, microseconds, operation, products
 from ecfast.papers.rows import ECFAST, PRINTED, Row, differs, erratum, hardware, row
@@ -42,20 +41,6 @@ _COSTS = {
     "W-GLV-SAC": ("864M + 864S", "1152M + 1152S", "1728M + 1728S"),
     "TED-GLV-SAC": ("960M + 384S", "1280M + 512S", "1920M + 768S"),
 }
-# Table 11: registers and bytes.
-_MEMORY: list[tuple[str, str, str, dict[str, Any], int, int]] = [
-    ("EAC", "eac358", "eac", {}, 7, 314),
-    ("EAC, x only", "eac358", "eac-x", {}, 6, 269),
-    ("GLV", "jac256glv", "glv-jsf", {}, 15, 480),
-    ("GLV-SAC", "jac256glv", "glv-sac", {"window": 1}, 11, 352),
-    ("TED-GLV-SAC", "ted256glv", "glv-sac", {"window": 1, "precomputation": "affine"}, 12, 384),
-]
-_OWN_MEMORY = "ecfast counts the values alive in its own formulas and tables"
-_OTHER_MEMORY = {
-    "GLV": (differs(14, _OWN_MEMORY), differs(448, _OWN_MEMORY)),
-    "GLV-SAC": (differs(14, _OWN_MEMORY), differs(448, _OWN_MEMORY)),
-    "TED-GLV-SAC": (differs(15, _OWN_MEMORY), differs(480, _OWN_MEMORY)),
-}
 # Tables 6 and 9, on GMP and with the encoding: EAC, and EAC with x only, over each rival.
 _RIVALS = {
     "W-GLV": ("jac256glv", "glv-jsf", {}, (1.32, 1.18)),
@@ -76,12 +61,7 @@ def figures() -> Iterator[Row]:
     yield from _costs()
     yield from eac_appendix.figures()
     yield _x_only()
-    for label, name, method, options, registers, size in _MEMORY:
-        memory = cost.profile(name, method, **options).memory
-        for_registers, for_bytes = _OTHER_MEMORY.get(label, (None, None))
-        item = f"Table 11: {label}"
-        yield row(f"{item}, registers", registers, memory.registers, ECFAST, for_registers)
-        yield row(f"{item}, bytes", size, memory.bytes, ECFAST, for_bytes)
+    yield from eac_memory.figures()
 
 
 def _integers() -> Iterator[Row]:

@@ -74,14 +74,19 @@ class Program:
         return Counts(M=tally["M"], S=tally["S"], A=tally["A"], I=tally["I"], C=tally["C"])
 
     @cached_property
-    def registers(self) -> int:
-        """The most field elements alive at once, when a result may replace a spent operand."""
+    def alive(self) -> tuple[frozenset[int], ...]:
+        """The field elements that are alive before each instruction, and at the end."""
         flags = {value for block in self.inputs if block.is_flag for value in block.values}
         live = {value for block in self.outputs if not block.is_flag for value in block.values}
-        most = len(live)
+        moments = [frozenset(live)]
         for position, instruction in reversed(list(enumerate(self.instructions))):
             if instruction.op is not Op.INPUT:
                 operands = instruction.operands[instruction.op is Op.SELECT :]
                 live = live - {position} | set(() if instruction.op is Op.AND else operands)
-                most = max(most, len(live - flags))
-        return most
+                moments.append(frozenset(live - flags))
+        return tuple(reversed(moments))
+
+    @cached_property
+    def registers(self) -> int:
+        """The most field elements alive at once, when a result may replace a spent operand."""
+        return max(map(len, self.alive))

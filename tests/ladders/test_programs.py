@@ -57,7 +57,7 @@ def test_a_for_over_digits_becomes_a_loop_in_little_memory(name):
         if trace.constant_time:
             assert len(list(trace.program.steps())) < 150, method
             # While a row is made, each entry has a link beside it.
-            assert trace.program.elements < 4 * trace.tables.elements + 24, method
+            assert trace.program.elements < 4 * trace.table_elements + 24, method
 
 
 def test_random_ladders_whose_points_live_for_any_time():
