@@ -12,11 +12,11 @@ from ecfast._ext import corrections
 from ecfast.arithmetic import loading
 from ecfast.codegen.coefficients import Coefficients
 from ecfast.codegen.plan import make_plan
-from ecfast.custom.kernels import operation_loop, with_operation
 from ecfast.exact.curves import count_points
 from ecfast.exact.numbers import is_pseudoprime, prove_prime
 from ecfast.model.field import PrimeField
 from ecfast.model.weierstrass import Weierstrass
+from ecfast.papers import gls_savings
 from ecfast.papers.listings import gls as listings
 from ecfast.papers.listings.runs import name_of, outcome
 from ecfast.papers.measures import group_shape, microseconds, multiplications, operation, verdict
@@ -273,12 +273,4 @@ def timings() -> Iterator[Row]:
             f"{time:.1f} ns",
         )
 
-    kernel = loading.curve("jac256189").kernel()
-    plain = with_operation(kernel, "plain", kernel.recipe.programs["double"])
-    here = microseconds(
-        {"plain": operation_loop(plain, "plain"), "merged": operation_loop(kernel, "double")}
-    )
-    yield hardware("plain doubling on a Core 2 Duo", "1115 cycles", f"{1e3 * here['plain']:.1f} ns")
-    yield hardware(
-        "merged doubling on a Core 2 Duo", "979 cycles", f"{1e3 * here['merged']:.1f} ns"
-    )
+    yield from gls_savings.timings()

@@ -54,3 +54,8 @@ def multiplications(name: str, method: str | None = None, **options: Any) -> Wor
 def microseconds(work: Mapping[str, Work]) -> dict[str, float]:
     """Time each piece of work."""
     return {name: 1e6 * seconds for name, seconds in best_seconds(work).items()}
+
+
+def duration(time: float) -> str:
+    """Show a time that is given in microseconds."""
+    return f"{1e3 * time:.1f} ns" if time < 10 else f"{time:.1f} us"

@@ -1,7 +1,10 @@
 """A printed value beside a computed one, and the status that comes from comparing the two."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Final, Literal, NamedTuple
+
+from ecfast.errors import UnavailableError
 
 Status = Literal["match", "erratum", "differs", "hardware"]
 Basis = Literal["ecfast", "printed", "read"]
@@ -12,6 +15,7 @@ ECFAST: Final = "ecfast"
 PRINTED: Final = "printed"
 
 UNEXPLAINED = "unexplained"
+NOT_RUN = "not run"
 
 
 class Row(NamedTuple):
@@ -89,3 +93,22 @@ def misprint(item: str, printed: str, meant: str, text: str) -> Row:
 def hardware(item: str, printed: Any, here: str) -> Row:
     """Put a timing of the paper's device beside the product's on this machine."""
     return Row(item, str(printed), here, "hardware", "", ECFAST)
+
+
+def experiment(printed: Mapping[str, Any], run: Callable[[], Iterable[str]]) -> Iterator[Row]:
+    """Give a hardware row for each item and printed value, with what `run` measured for it.
+
+    Where a tool is missing, each row says so, and what to install. A wrong answer is an error.
+    """
+    try:
+        results = list(run())
+    except UnavailableError as error:
+        yield from (not_run(item, figure, str(error)) for item, figure in printed.items())
+    else:
+        for (item, figure), here in zip(printed.items(), results, strict=True):
+            yield hardware(item, figure, here)
+
+
+def not_run(item: str, printed: Any, why: str) -> Row:
+    """Record a timing of the paper's device that has nothing beside it."""
+    return Row(item, str(printed), NOT_RUN, "hardware", why, ECFAST)

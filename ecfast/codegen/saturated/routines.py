@@ -17,9 +17,16 @@ from ecfast.program.merging import Frobenius, Scale, Schedule, Step, Sum
 
 
 def run_schedule(
-    plan: Plan, machine: Machine, schedule: Schedule, pointers: Sequence[Word]
+    plan: Plan,
+    machine: Machine,
+    schedule: Schedule,
+    pointers: Sequence[Word],
+    reduction: type[Fold] | None = None,
 ) -> None:
-    """Run the steps on the blocks at these pointers, outputs first. A flag takes one word."""
+    """Run the steps on the blocks at these pointers, outputs first. A flag takes one word.
+
+    `reduction` is a variant of the fold, to run in place of the plan's own arithmetic.
+    """
     blocks = schedule.outputs + schedule.inputs
     size = plan.element_limbs
     values: dict[int, Number] = {value: plan.encode(number) for value, number in schedule.constants}
@@ -31,7 +38,8 @@ def run_schedule(
         if ranged and not isinstance(step.action, Op):
             result: Number = ranged.compute(step, step.action)
         else:
-            result = _run(plan, machine, step, [values[each] for each in step.operands])
+            arithmetic = (reduction or _arithmetic)(plan, machine)
+            result = _run(arithmetic, step, [values[each] for each in step.operands])
         if ranged and step.action is Op.SELECT:
             result = ranged.selected(step, result)
         values[step.result] = result
@@ -96,9 +104,9 @@ def _store(machine: Machine, number: Number, pointer: Word, start: int) -> None:
         machine.store(word, pointer, word_bytes * index)
 
 
-def _run(plan: Plan, machine: Machine, step: Step, operands: list[Number]) -> Number:
-    arithmetic = _arithmetic(plan, machine)
-    coefficients = Coefficients[Source](plan, arithmetic.evaluate, int)
+def _run(arithmetic: Fold | WideFold | Montgomery, step: Step, operands: list[Number]) -> Number:
+    machine = arithmetic.machine
+    coefficients = Coefficients[Source](arithmetic.plan, arithmetic.evaluate, int)
     match step.action:
         case Sum() | Scale() | Frobenius():
             return coefficients.run(step.action, operands)

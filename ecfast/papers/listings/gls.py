@@ -1,6 +1,8 @@
 """The halving and the two doublings of Longa's slides."""
 
 import re
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from ecfast.papers.listings.runs import read
 from ecfast.papers.listings.words import joined, words_of
@@ -19,24 +21,39 @@ SCHEDULED = """
     Sqr(t2,t0) Div2(t3,t1) Mult(Y1,Z1,Z1) Sqr(t1,t2) DblSub(t2,t4,X1) Sub(t4,X1,t2) Mult(t1,t2,t4)
     Sub(t4,t0,Y1)
 """
-_CALLS = {
-    "Add": "{} + {}",
-    "Sub": "{} - {}",
-    "DblSub": "{} - 2 {}",
-    "Mult": "{} {}",
-    "Mult3": "3 {}",
-    "Sqr": "{}^2",
-    "Div2": "{}/2",
+# Each call as the right side of an assignment, and as a function of traced elements.
+_CALLS: dict[str, tuple[str, Callable[..., Any]]] = {
+    "Add": ("{} + {}", lambda a, b: a + b),
+    "Sub": ("{} - {}", lambda a, b: a - b),
+    "DblSub": ("{} - 2 {}", lambda a, b: a - 2 * b),
+    "Mult": ("{} {}", lambda a, b: a * b),
+    "Mult3": ("3 {}", lambda a: 3 * a),
+    "Sqr": ("{}^2", lambda a: a * a),
+    "Div2": ("{}/2", lambda a: a.half()),
 }
+
+
+def _parsed(calls: str) -> Iterator[tuple[str, list[str], str]]:
+    """Give each call's name, operands and result."""
+    for name, registers in re.findall(r"(\w+)\((.*?)\)", calls):
+        *operands, result = registers.split(",")
+        yield name, operands, result
 
 
 def doubling(calls: str) -> str:
     """Return the assignments that a doubling's calls make. It works in place, with a = -3."""
     lines = ["assume a = -3"]
-    for name, registers in re.findall(r"(\w+)\((.*?)\)", calls):
-        *operands, result = registers.split(",")
-        lines.append(f"{result} = {_CALLS[name].format(*operands)}")
+    for name, operands, result in _parsed(calls):
+        lines.append(f"{result} = {_CALLS[name][0].format(*operands)}")
     return "; ".join([*lines, "X3 = X1", "Y3 = Y1", "Z3 = Z1"])
+
+
+def run_doubling(calls: str, x: Any, y: Any, z: Any) -> tuple[Any, Any, Any]:
+    """Make a doubling's calls on traced elements, in the order in which they are printed."""
+    registers = {"X1": x, "Y1": y, "Z1": z}
+    for name, operands, result in _parsed(calls):
+        registers[result] = _CALLS[name][1](*(registers[each] for each in operands))
+    return registers["X1"], registers["Y1"], registers["Z1"]
 
 
 def div2(a: int, p: int, *, mended: bool = False) -> int:
