@@ -11,7 +11,7 @@ from ecfast.cost.calibration import Work
 from ecfast.cost.comparison import workload
 from ecfast.exact.session import gmp
 from ecfast.native.generic import interpreted_table
-from ecfast.papers import eac_appendix, eac_memory
+from ecfast.papers import eac_appendix, eac_memory, eac_operations
 from ecfast.papers.listings.runs import name_of
 from ecfast.papers.measures import group_shape, microseconds, operation, products
 from ecfast.papers.rows import ECFAST, PRINTED, Row, differs, erratum, hardware, row
@@ -61,6 +61,7 @@ def figures() -> Iterator[Row]:
     yield from _costs()
     yield from eac_appendix.figures()
     yield _x_only()
+    yield from eac_operations.figures()
     yield from eac_memory.figures()
 
 
