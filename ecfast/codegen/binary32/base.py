@@ -80,6 +80,8 @@ class Base:
         wide = code.array("wide", 2 * self.words)
         unrolled = _UNROLLED_SQUARE if self._products is Products.WIDE else 1
         code.each(self.words, lambda index: word_square(self._products, index), unrolled=unrolled)
+        # Unrolled squares may overlap, and each has four classes.
+        code.spill(4)
         code.call(self.reduce, "r", wide)
         return code.function("base_square", UNARY, "r = a^2")
 

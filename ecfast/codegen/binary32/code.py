@@ -10,11 +10,14 @@ from ecfast.codegen.syntax import c_function
 
 _WORD_BYTES = 4
 # A Thumb function saves at most r4 to r11 and lr, which is 36 bytes, and pads its frame to a
-# multiple of 8. No function here has more than the four arguments that registers hold.
+# multiple of 8. No call here has more than the four arguments that registers hold.
 _FRAME_BYTES = 40
-# Thumb-1 computes in eight registers, so any function may spill its arguments and a loop's counter
+# Thumb-1 computes in eight registers, so a function may spill its arguments and a loop's counter
 # and pointers. One that keeps more values alive says so, with `Code.spill`.
 _SPILLED_WORDS = 6
+# A function that only calls others needs a saved register or a spill for each pointer that it
+# passes, and beyond those only lr, the frame pointer and padding.
+_CALLER_WORDS = 4
 # A loop costs about as much code as this many copies of a short body.
 _LOOP_COPIES = 2
 
@@ -41,6 +44,10 @@ class Index(NamedTuple):
             return str(self.number + offset)
         return f"i + {offset}" if offset else "i"
 
+    def twice(self, offset: int) -> str:
+        """Give the C for twice the step's number plus an offset."""
+        return f"2 * {self.plus(offset)}" if self.in_loop else str(2 * self.number + offset)
+
 
 class Code:
     """The body of one function. It counts the arrays that it declares and the calls it makes."""
@@ -50,7 +57,9 @@ class Code:
         self.lines: list[str] = []
         self._depth = 0
         self._names: list[str] = []
-        self._words = _SPILLED_WORDS
+        self._words = 0
+        self._only_calls = True
+        self._pointers: set[str] = set()
         self._callees: dict[str, Function] = {}
 
     @property
@@ -61,9 +70,16 @@ class Code:
     def stack_bytes(self) -> int:
         """Bound the stack by this frame and the deepest callee's, since none is ever inlined."""
         beneath = max((each.stack_bytes for each in self.callees), default=0)
-        return _FRAME_BYTES + _WORD_BYTES * self._words + beneath
+        frame = _FRAME_BYTES + _WORD_BYTES * _SPILLED_WORDS
+        if self._only_calls:
+            frame = min(frame, _WORD_BYTES * (_CALLER_WORDS + len(self._pointers)))
+        return frame + _WORD_BYTES * self._words + beneath
 
     def write(self, *lines: str) -> None:
+        self._only_calls = False
+        self._append(*lines)
+
+    def _append(self, *lines: str) -> None:
         self.lines += ["    " * self._depth + line for line in lines]
 
     @contextmanager
@@ -84,7 +100,7 @@ class Code:
     def array(self, stem: str, words: int) -> str:
         """Declare an array on the stack, and give its name. A compiler may align it to 8 bytes."""
         name = self.name(stem)
-        self.write(f"limb {name}[{words}];")
+        self._append(f"limb {name}[{words}];")
         self._words += words + words % 2
         return name
 
@@ -98,7 +114,8 @@ class Code:
         return f"{function.name}({', '.join(arguments)})"
 
     def call(self, function: Function, *arguments: str) -> None:
-        self.write(f"{self.result(function, *arguments)};")
+        self._pointers.update(arguments)
+        self._append(f"{self.result(function, *arguments)};")
 
     def each(self, count: int, step: Callable[[Index], list[str]], *, unrolled: int) -> None:
         """Write `count` steps, each in a scope of its own.
@@ -130,9 +147,14 @@ def after(pointer: str, words: int) -> str:
     return f"{pointer} + {words}" if words else pointer
 
 
+def opaque(name: str, value: str) -> list[str]:
+    """Declare a word whose origin the compiler cannot see."""
+    return [f"limb {name} = {value};", f"ECFAST_BARRIER({name});"]
+
+
 def opaque_store(array: str, index: Index, value: str) -> list[str]:
     """Store a word through a barrier, so that no compiler makes a loop of it memcpy or memset."""
-    return [f"limb word = {value};", "ECFAST_BARRIER(word);", f"{array}[{index.plus()}] = word;"]
+    return [*opaque("word", value), f"{array}[{index.plus()}] = word;"]
 
 
 def with_callees(functions: Iterable[Function]) -> dict[str, str]:

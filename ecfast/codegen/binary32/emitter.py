@@ -1,9 +1,10 @@
 """The emitter for binary fields and their towers on 32-bit words."""
 
+from collections.abc import Callable
 from typing import assert_never
 
 from ecfast.codegen.binary32.base import Base
-from ecfast.codegen.binary32.code import Code, Index, opaque_store, with_callees
+from ecfast.codegen.binary32.code import Code, Index, opaque, with_callees
 from ecfast.codegen.binary32.tower import Tower
 from ecfast.codegen.binary32.words import Products
 from ecfast.codegen.contract import InvertingEmitter, Plan
@@ -37,29 +38,31 @@ class Binary32Emitter(InvertingEmitter):
 
     def _pack(self) -> str:
         def step(index: Index) -> list[str]:
-            at = f"2 * {index.plus()}"
             word = "low"
-            if 2 * index.number + 1 < self.plan.limbs:
-                word += f" | ((uint64_t)b1[{at} + 1] << 32)"
-            # The barrier keeps the loop from becoming memcpy.
-            return [
-                f"limb low = b1[{at}];",
-                "ECFAST_BARRIER(low);",
-                f"b0[{index.plus()}] = {word};",
-            ]
+            if self._has_high_half(index):
+                word += f" | ((uint64_t)b1[{index.twice(1)}] << 32)"
+            return [*opaque("low", f"b1[{index.twice(0)}]"), f"b0[{index.plus()}] = {word};"]
 
-        code = self._base.code()
-        code.each(self._base.field.words, step, unrolled=1)
-        return c_function(PACK_HEAD, code.lines)
+        return self._conversion(PACK_HEAD, step)
 
     def _unpack(self) -> str:
         def step(index: Index) -> list[str]:
-            word = f"b1[{index.plus()} >> 1]"
-            return opaque_store("b0", index, f"(limb)({index.plus()} & 1 ? {word} >> 32 : {word})")
+            word = f"b1[{index.plus()}]"
+            lines = [*opaque("low", f"(limb){word}"), f"b0[{index.twice(0)}] = low;"]
+            if self._has_high_half(index):
+                lines.append(f"b0[{index.twice(1)}] = (limb)({word} >> 32);")
+            return lines
 
+        return self._conversion(UNPACK_HEAD, step)
+
+    def _has_high_half(self, index: Index) -> bool:
+        return 2 * index.number + 1 < self.plan.limbs
+
+    def _conversion(self, head: str, step: Callable[[Index], list[str]]) -> str:
+        """Define a function with one step for each 64-bit word."""
         code = self._base.code()
-        code.each(self.plan.limbs, step, unrolled=1)
-        return c_function(UNPACK_HEAD, code.lines)
+        code.each(self._base.field.words, step, unrolled=1)
+        return c_function(head, code.lines)
 
     def inversion(self) -> str:
         head = "static __attribute__((noinline)) void invert(void *b0, const void *b1)"
@@ -77,7 +80,8 @@ class Binary32Emitter(InvertingEmitter):
         """Bound the stack of an action's step function with all that it calls, or of `invert`.
 
         The bound holds for Thumb code that gcc or clang has optimised. `Code` derives it: each
-        frame has its arrays, the saved registers, and the values that may be spilled.
+        frame has its arrays, the saved registers, and the values that may be spilled. A step's
+        arguments after the fourth lie in its caller's frame, and are not counted.
         """
         return self._step(action).stack_bytes
 
@@ -179,11 +183,11 @@ class Binary32Emitter(InvertingEmitter):
     def _is_zero(self, code: Code) -> None:
         code.write("limb any = 0;")
         with code.block("for (int i = 0; i < LIMBS; i++)"):
-            code.write(f"any |= ({_operand(0)})[i];")
-        # Without the barrier, clang sees a comparison with zero, and may branch on it.
+            # Without this barrier, clang loads every word first, and spills most of them.
+            code.write(f"any |= ({_operand(0)})[i];", "ECFAST_BARRIER(any);")
+        # Without this one, a compiler may see a comparison with zero, and branch on it.
         code.write(
             "/* Unless the word is 0, it or its negation has the top bit set. */",
-            "limb negation = -any;",
-            "ECFAST_BARRIER(negation);",
+            *opaque("negation", "-any"),
             "*(uint64_t *)b0 = ((any | negation) >> 31) ^ 1;",
         )

@@ -45,10 +45,13 @@ def _times(code: Code, name: str, constant: int, word_product: Function) -> dict
 
 
 def _live_words(constant: int) -> int:
-    """Bound the values that `_times` keeps: two for each dense word, and for each shift."""
+    """Bound the values that `_times` keeps.
+
+    A shift has two halves. So has a product by a dense word, which a loop may also keep at hand.
+    """
     sparse = [word for word in words_of(constant, WORD_BITS) if not dense_words(word)]
     shifts = {shift for word in sparse for shift in exponents(word)}
-    return 2 * (dense_words(constant) + len(shifts))
+    return 2 * len(shifts) + 3 * dense_words(constant)
 
 
 def add_scaled(
