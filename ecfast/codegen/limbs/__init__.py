@@ -1,4 +1,4 @@
 """Unsaturated signed limbs, as typed nodes that carry their ranges.
 
-Only `c_printers.py` and `c_emitters.py` know C. Another language takes a `Printer` of its own.
+Only the printers and `c_emitters.py` know a language. Another one takes a `Printer` of its own.
 """
