@@ -80,6 +80,7 @@ def export_java(settings: Settings, plan: Plan, class_name: str) -> JavaExport:
         *members.declarations(),
         *field_members,
         *_primitives(contents),
+        runtime("text.java"),
         *answers_in_java(answers),
     ]
     body = "\n\n".join(each.rstrip() for each in parts)

@@ -1,0 +1,120 @@
+"""Checks exported classes in a JVM, and times pieces of Java there in interleaved rounds.
+
+A piece of work is a method `static long NAME(int times)`, which does something so many times and
+returns anything that depends on the results.
+"""
+
+import random
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ecfast.cost.calibration import steady_medians
+from ecfast.devices.jdk import Classes, compiled
+from ecfast.errors import VerificationError
+from ecfast.export.java.source import JavaExport
+from ecfast.export.java.syntax import braced, constant_array, runtime
+from ecfast.model.limits import ceil_div
+
+_HARNESS = "JvmHarness"
+_ROUNDS = 31
+# Enough that a branch predictor cannot learn a variable-time method's scalars.
+_TIMED_KEYS = 256
+_ANY_JVM = "-XX:+IgnoreUnrecognizedVMOptions"
+
+
+class WarmUp(NamedTuple):
+    """The JVM's flags, and the calls that each piece of work gets first, within a limit."""
+
+    flags: tuple[str, ...]
+    calls: int
+    milliseconds: int
+
+
+# The optimising compiler takes each method after 100 calls in place of 5000, and the work waits
+# for it. The code that it makes is what a long-running program would reach.
+QUICK = WarmUp(
+    (_ANY_JVM, "-XX:-TieredCompilation", "-XX:CompileThresholdScaling=0.02", "-Xbatch"), 200, 3000
+)
+# The JVM as it comes, which needs up to 15000 calls of a method.
+DEFAULT_JVM = WarmUp((), 10_000, 20_000)
+
+
+def timed(
+    sources: Mapping[str, str],
+    work: Sequence[str],
+    *,
+    exports: Sequence[JavaExport] = (),
+    libraries: Sequence[Path] = (),
+    warm_up: WarmUp = QUICK,
+    rounds: int = _ROUNDS,
+) -> dict[str, float]:
+    """Give the seconds for one repetition of each piece of work, which is named CLASS.METHOD.
+
+    The sources are by class name. The exports are compiled with them, and must first give their
+    known answers.
+    """
+    harness = (Path(__file__).parent / f"{_HARNESS}.java").read_text(encoding="ascii")
+    everything = {_HARNESS: harness, **sources, **{e.class_name: e.source for e in exports}}
+    with compiled(everything, libraries) as classes:
+        if exports:
+            _check(classes, exports)
+        numbers = map(str, (warm_up.calls, warm_up.milliseconds, rounds))
+        lines = classes.output(_HARNESS, "time", *numbers, *work, flags=warm_up.flags).splitlines()
+    # The JVM may print warnings first.
+    samples = ([1e-9 * float(each) for each in line.split()] for line in lines[-rounds:])
+    return steady_medians([dict(zip(work, sample, strict=True)) for sample in samples])
+
+
+def _check(classes: Classes, exports: Sequence[JavaExport]) -> None:
+    """Run every `main` in one JVM. The first that finds a wrong answer ends it."""
+    names = (each.class_name for each in exports)
+    result = classes.run(_HARNESS, "check", *names, flags=(_ANY_JVM, "-XX:TieredStopAtLevel=1"))
+    passed = sum(line.startswith("ok: ") for line in result.stdout.splitlines())
+    if passed < len(exports):
+        contents = exports[passed].contents
+        cause = result.stderr.strip() or result.stdout.strip().rpartition("\n")[2]
+        raise VerificationError(
+            f"the exported Java for {contents.settings.method.name} on {contents.curve.equation} "
+            f"does not give Sage's answers: {cause}"
+        )
+
+
+def work_class(class_name: str, members: Iterable[str]) -> str:
+    """Write a class of these members, among which `constant_array` may be used."""
+    return braced(f"final class {class_name}", [*members, runtime("text.java")])
+
+
+def kernel_work(export: JavaExport, function: str, class_name: str) -> str:
+    """Write a class whose work `run` calls a multiplication, on the generator and varying keys."""
+    contents = export.contents
+    size = contents.scalar_bytes
+    bound = contents.curve.group.order
+    if function == "mul_chain" and contents.chain is not None:
+        size = max(ceil_div(contents.chain.resolved_start.longest, 8), 1)
+        bound = 256**size
+    source = random.Random(0)
+    keys = b"".join(source.randrange(bound).to_bytes(size) for _ in range(_TIMED_KEYS))
+    point = contents.sizes.point(contents.curve.generator)
+    if function == "mul_x":
+        point = contents.sizes.coordinate(contents.curve.generator.x)
+    arguments = "out, key" if function == "mul_base" else "out, key, POINT"
+    repetition = [
+        f"next = (next + 1) % {_TIMED_KEYS};",
+        f"System.arraycopy(KEYS, next * {size}, key, 0, {size});",
+        f"total += {export.class_name}.{function}({arguments}) + out[0];",
+    ]
+    body = [
+        f"byte[] out = new byte[{len(point)}];",
+        f"byte[] key = new byte[{size}];",
+        "long total = 0;",
+        braced("for (int i = 0; i < times; i++)", repetition),
+        "return total;",
+    ]
+    members = [
+        constant_array("byte", "KEYS", keys),
+        constant_array("byte", "POINT", point),
+        "private static int next;",
+        braced("static long run(int times)", body),
+    ]
+    return work_class(class_name, members)
