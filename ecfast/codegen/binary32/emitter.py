@@ -181,10 +181,10 @@ class Binary32Emitter(InvertingEmitter):
         code.each(self.plan.element_limbs, step, unrolled=_UNROLLED_SELECTION)
 
     def _is_zero(self, code: Code) -> None:
-        # If it knows the count, clang loads every word first, and spills most of them.
-        code.write("limb any = 0;", *opaque("count", "LIMBS"))
-        with code.block("for (limb i = 0; i < count; i++)"):
-            code.write(f"any |= ({_operand(0)})[i];")
+        code.write("limb any = 0;")
+        with code.block("for (int i = 0; i < LIMBS; i++)"):
+            # If clang can unroll the loop, it loads every word first, and spills most of them.
+            code.write(f"any |= ({_operand(0)})[i];", "ECFAST_BARRIER(i);")
         # Without a barrier, a compiler may see a comparison with zero, and branch on it.
         code.write(
             "/* Unless the word is 0, it or its negation has the top bit set. */",
