@@ -41,8 +41,12 @@ def _rounds(work: Mapping[str, Work], rounds: int, round_seconds: float) -> list
 def best_seconds(
     work: Mapping[str, Work], rounds: int = _ROUNDS, round_seconds: float = _ROUND_SECONDS
 ) -> dict[str, float]:
-    samples = _rounds(work, rounds, round_seconds)
-    return {name: min(sample[name] for sample in samples) for name in work}
+    return minima(_rounds(work, rounds, round_seconds))
+
+
+def minima(samples: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    """The best round of each piece of work, which is one that nothing interrupted."""
+    return {name: min(sample[name] for sample in samples) for name in samples[0]}
 
 
 def steady_seconds(work: Mapping[str, Work], rounds: int = _ROUNDS) -> dict[str, float]:

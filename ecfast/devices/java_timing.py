@@ -5,7 +5,7 @@ returns anything that depends on the results.
 """
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,11 +48,12 @@ def timed(
     libraries: Sequence[Path] = (),
     warm_up: WarmUp = QUICK,
     rounds: int = _ROUNDS,
+    summary: Callable[[Sequence[Mapping[str, float]]], dict[str, float]] = steady_medians,
 ) -> dict[str, float]:
     """Give the seconds for one repetition of each piece of work, which is named CLASS.METHOD.
 
     The sources are by class name. The exports are compiled with them, and must first give their
-    known answers.
+    known answers. `summary` makes one time of the rounds.
     """
     harness = (Path(__file__).parent / f"{_HARNESS}.java").read_text(encoding="ascii")
     everything = {_HARNESS: harness, **sources, **{e.class_name: e.source for e in exports}}
@@ -63,7 +64,7 @@ def timed(
         lines = classes.output(_HARNESS, "time", *numbers, *work, flags=warm_up.flags).splitlines()
     # The JVM may print warnings first.
     samples = ([1e-9 * float(each) for each in line.split()] for line in lines[-rounds:])
-    return steady_medians([dict(zip(work, sample, strict=True)) for sample in samples])
+    return summary([dict(zip(work, sample, strict=True)) for sample in samples])
 
 
 def _check(classes: Classes, exports: Sequence[JavaExport]) -> None:

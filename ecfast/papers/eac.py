@@ -11,7 +11,8 @@ from ecfast.cost.calibration import Work
 from ecfast.cost.comparison import workload
 from ecfast.exact.session import gmp
 from ecfast.native.generic import interpreted_table
-from ecfast.papers import eac_appendix, eac_memory, eac_operations
+from ecfast.papers import eac_appendix, eac_java, eac_memory, eac_operations
+from ecfast.papers.eac_rivals import CHAINS, RIVALS
 from ecfast.papers.listings.runs import name_of
 from ecfast.papers.measures import group_shape, microseconds, operation, products
 from ecfast.papers.rows import ECFAST, PRINTED, Row, differs, erratum, hardware, row
@@ -40,12 +41,6 @@ _COSTS = {
     "W-GLV": ("528M + 672S", "704M + 896S", "1056M + 1344S"),
     "W-GLV-SAC": ("864M + 864S", "1152M + 1152S", "1728M + 1728S"),
     "TED-GLV-SAC": ("960M + 384S", "1280M + 512S", "1920M + 768S"),
-}
-# Tables 6 and 9, on GMP and with the encoding: EAC, and EAC with x only, over each rival.
-_RIVALS = {
-    "W-GLV": ("jac256glv", "glv-jsf", {}, (1.32, 1.18)),
-    "W-GLV-SAC": ("jac256glv", "glv-sac", {"window": 1}, (0.96, 0.86)),
-    "TED-GLV-SAC": ("ted256glv", "glv-sac", {"window": 1}, (1.39, 1.19)),
 }
 
 
@@ -192,18 +187,18 @@ def _work(name: str, method: str, on_gmp: bool, **options: int) -> Work:
 
 def timings() -> Iterator[Row]:
     for on_gmp in (True, False):
-        work = {method: _work("eac358", method, on_gmp) for method in ("eac", "eac-x")}
-        work |= {
-            label: _work(n, m, on_gmp, **options) for label, (n, m, options, _) in _RIVALS.items()
-        }
+        work = {method: _work("eac358", method, on_gmp) for method in CHAINS}
+        for label, rival in RIVALS.items():
+            work[label] = _work(rival.curve, rival.method, on_gmp, **rival.options)
         here, where = microseconds(work), "GMP" if on_gmp else "generated kernels"
-        for (label, (*_, ratios)), at in product(_RIVALS.items(), range(2)):
-            method = ("eac", "eac-x")[at]
-            item = f"Tables 6 and 9: {method} over {label}, on {where}"
-            yield hardware(item, f"{ratios[at]} on GMP", f"{here[method] / here[label]:.2f}")
+        for label, rival in RIVALS.items():
+            for method, ratio in zip(CHAINS, rival.on_gmp, strict=True):
+                item = f"Tables 6 and 9: {method} over {label}, on {where}"
+                yield hardware(item, f"{ratio} on GMP", f"{here[method] / here[label]:.2f}")
     large, small = (
         cost.platform("host").weights(loading.curve(n)).M for n in ("eac358", "jac256glv")
     )
     yield hardware(
         "Table 4: a product at 358 bits over one at 256", "1.27 on GMP", f"{large / small:.2f}"
     )
+    yield from eac_java.timings()

@@ -12,6 +12,7 @@ from ecfast.exact.curves import count_points
 from ecfast.exact.numbers import factor, is_pseudoprime, prove_prime
 from ecfast.model.field import PrimeField
 from ecfast.model.weierstrass import Weierstrass
+from ecfast.papers import glv174_java
 from ecfast.papers.measures import microseconds, multiplications, operation, products
 from ecfast.papers.rows import ECFAST, PRINTED, Row, differs, erratum, hardware, row
 
@@ -140,3 +141,4 @@ def timings() -> Iterator[Row]:
     for name in "MSAI":
         printed_time, time = getattr(theirs, name), getattr(ours, name)
         yield hardware(f"Table 1: {name} on t60", f"{printed_time:.1f} ns", f"{time:.1f} ns")
+    yield from glv174_java.timings({method: each[3][0] for method, each in _METHODS.items()})

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 from functools import cache
 from math import isqrt
@@ -8,7 +9,7 @@ from commands import ecfast as run
 
 from ecfast.exact.session import sage
 from ecfast.papers import PAPERS
-from ecfast.papers.rows import UNEXPLAINED, Row
+from ecfast.papers.rows import NOT_RUN, UNEXPLAINED, Row
 from ecfast.report.table import FORMATS
 
 # (printed, computed)
@@ -35,7 +36,10 @@ BASES = {
 
 @cache
 def rows_of(paper):
-    return json.loads(run("reproduce", paper, "--format", "json").stdout)
+    """Run the command as on a machine with no JDK, whatever this one has."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JAVA_HOME", os.devnull)
+        return json.loads(run("reproduce", paper, "--format", "json").stdout)
 
 
 def row_of(paper, item):
@@ -77,6 +81,22 @@ def test_every_row_has_a_basis(paper):
 )
 def test_a_basis_says_where_the_value_comes_from(paper, item, basis):
     assert row_of(paper, item)["basis"] == basis
+
+
+@pytest.mark.parametrize(
+    ("paper", "ending", "count", "advice"),
+    [
+        ("glv174", "in Java", 13, "install a JDK"),
+        ("glv174", "Bouncy Castle on t60", 1, "install a JDK"),
+        ("eac", "on BigInteger", 21, "install a JDK"),
+    ],
+)
+def test_without_its_tool_a_row_says_what_to_install(paper, ending, count, advice):
+    rows = [each for each in rows_of(paper) if each["item"].endswith(ending)]
+    assert len(rows) == count
+    for each in rows:
+        assert (each["computed"], each["status"]) == (NOT_RUN, "hardware")
+        assert advice in each["reason"]
 
 
 @pytest.mark.parametrize("output", ["text", *FORMATS])

@@ -71,7 +71,8 @@ def _cut(statements: Sequence[str]) -> list[list[str]]:
 class Members:
     """The private members of one class: the areas of its work arrays, constants and methods."""
 
-    def __init__(self) -> None:
+    def __init__(self, limb_type: str = "int") -> None:
+        self._limb_type = limb_type
         self._areas: dict[str, dict[str, int]] = {"LIMB_COUNT": {}, "WORD_COUNT": {}}
         self._arrays: dict[tuple[int, ...], str] = {}
         self._methods: list[str] = []
@@ -118,7 +119,8 @@ class Members:
     def _add(
         self, name: str, indices: Sequence[str], statements: Sequence[str], comment: str
     ) -> None:
-        parameters = ", ".join(["int[] e", "long[] w", *(f"int {each}" for each in indices)])
+        arrays = [f"{self._limb_type}[] e", "long[] w"]
+        parameters = ", ".join([*arrays, *(f"int {each}" for each in indices)])
         method = braced(f"private static void {name}({parameters})", statements)
         self._methods.append(f"/* {comment} */\n{method}" if comment else method)
 

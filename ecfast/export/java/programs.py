@@ -1,11 +1,13 @@
 """Prints a ladder's program as a Java method."""
 
 from collections.abc import Iterator
-from typing import assert_never
+from typing import Protocol, assert_never
 
+from ecfast.codegen.contract import Plan
 from ecfast.codegen.limbs.java_printer import offset
+from ecfast.codegen.source import Recipe
 from ecfast.export.java.members import METHOD_BYTES, Members, bytecode_bound, call
-from ecfast.export.java.operations import FieldCode, copy_limbs
+from ecfast.export.java.operations import copy_limbs
 from ecfast.export.java.syntax import braced
 from ecfast.formulas.operations import lookup_sizes
 from ecfast.formulas.schema import lookup_name
@@ -48,14 +50,24 @@ _WORD_PRIMITIVES = {
 _BODY_BYTES = METHOD_BYTES // 3
 
 
-def define_program(name: str, program: LadderProgram, code: FieldCode, members: Members) -> None:
+class Operations(Protocol):
+    """The field code that a program calls, such as `FieldCode`."""
+
+    recipe: Recipe
+    plan: Plan
+
+    def operation(self, name: str) -> str:
+        """Name the method of an operation. It takes `e`, `w`, and the index of each block."""
+
+
+def define_program(name: str, program: LadderProgram, code: Operations, members: Members) -> None:
     """Define a method of `e`, `w` and `_PARAMETERS`. No program runs within another."""
     members.define(name, _PARAMETERS, list(_Printer(name, program, code, members).whole()))
 
 
 class _Printer:
     def __init__(
-        self, name: str, program: LadderProgram, code: FieldCode, members: Members
+        self, name: str, program: LadderProgram, code: Operations, members: Members
     ) -> None:
         self._name = name
         self._program = program
