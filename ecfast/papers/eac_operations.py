@@ -19,7 +19,7 @@ _OTHER_EDWARDS = {
         1, "ecfast's formulas have a = -1 in their signs, and an entry negates only its t"
     ),
 }
-_SURPLUS = differs(-142, "with 5A and 1N less in each step, it is the chain that makes more")
+_SURPLUS = differs("-142", "with 5A and 1N less in each step, it is the chain that makes more")
 
 
 def _operations(*programs: Program) -> Counter[str]:
