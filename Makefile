@@ -6,7 +6,7 @@ FUZZ_INPUTS ?= 20000
 BIN := $(abspath $(VENV))/bin
 INSTALL := $(PYTHON) tools/install.py
 # JupyterLab is large, so only `make notebook` installs it.
-EXTRAS := passagemath cluster test lint bench
+EXTRAS := passagemath cluster devices test lint bench
 CHECK_PYTHON := $(PYTHON) -c "import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and 'Sage has wheels for Python 3.11 to 3.14 only; set PYTHON to one of those')"
 PYTEST := "$(BIN)/pytest" -n 2
 export PATH := $(BIN):$(PATH)

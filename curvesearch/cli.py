@@ -13,6 +13,7 @@ from curvesearch.auditing import audit as auditing
 from curvesearch.automorphisms import automorphisms
 from curvesearch.designing import outputs, pipeline
 from curvesearch.designing.contenders import Brief, rank
+from curvesearch.designing.fitting import Limits
 from curvesearch.finding import search
 from curvesearch.finding.families import BINARY_FAMILIES, FAMILY_NAMES
 from curvesearch.security import level_of, rho_bits
@@ -31,6 +32,7 @@ from ecfast.cli.common import (
     stop,
     table_text,
 )
+from ecfast.devices.cortex_m import CortexM
 from ecfast.errors import InvalidValueError
 from ecfast.exact.session import sage, termination_as_interrupt
 from ecfast.formats.files import check_new
@@ -39,6 +41,7 @@ from ecfast.formats.stdcurves import write_document
 from ecfast.report.table import FORMATS
 
 SECURITY_HELP = "Ask for a rho cost of at least 2^(S - 3)."
+_LIMIT_HELP = "Of one multiplication, on the platform cortex-m4 or cortex-m0."
 family_choice = click.Choice(FAMILY_NAMES, case_sensitive=False)
 security_option = click.option("--security", type=int, metavar="S", help=SECURITY_HELP)
 strict_option = click.option("--strict", is_flag=True, help="Ask for a rho cost of 2^S itself.")
@@ -64,6 +67,8 @@ def main() -> None:
 @strict_option
 @click.option("--family", "families", type=family_choice, multiple=True, help="May be repeated.")
 @platform_option
+@click.option("--max-stack", type=click.IntRange(1), metavar="BYTES", help=_LIMIT_HELP)
+@click.option("--max-flash", type=click.IntRange(1), metavar="BYTES", help=_LIMIT_HELP)
 @twist_option
 @click.option("--variable-time", is_flag=True, help="Rank the variable-time methods too.")
 @click.option("--allow-warnings", is_flag=True, help="Accept curves with audit warnings.")
@@ -81,6 +86,8 @@ def design(
     security: int,
     strict: bool,
     platform: str,
+    max_stack: int | None,
+    max_flash: int | None,
     time_limit: float,
     factor_time: float,
     folder: Path,
@@ -97,9 +104,19 @@ def design(
     named = wishes["families"]
     if wishes["max_c"] is not None and named and set(named) <= BINARY_FAMILIES:
         raise InvalidValueError(f"max-c does not apply to the family {named[0]}")
-    brief = Brief(level, ecfast.cost.platform(platform), **wishes)
+    brief = Brief(
+        level, ecfast.cost.platform(platform), limits=Limits(max_stack, max_flash), **wishes
+    )
+    device = brief.platform.device
+    if brief.limits.are_set and not isinstance(device, CortexM):
+        raise InvalidValueError(
+            "--max-stack and --max-flash apply only to the platforms cortex-m4 and cortex-m0; "
+            f"{brief.platform.name} has neither measured"
+        )
+    if device is not None:
+        device.require_tools()
     sage()
-    outputs.check_folder(folder, force=force)
+    outputs.check_folder(folder, brief.platform, force=force)
     with status_line() as status:
 
         def progress(step: str, detail: str) -> None:
@@ -110,13 +127,15 @@ def design(
         progress("Rank", f"the families on {brief.platform.name}")
         contenders = rank(brief)
         asked = [each for each in contenders if each.family in (brief.families or FAMILY_NAMES)]
-        if all(each.status for each in contenders) and wishes["max_c"] is None:
+        is_bounded = wishes["max_c"] is not None or brief.limits.are_set
+        if all(each.status for each in contenders) and not is_bounded:
             raise InvalidValueError("; ".join(f"{each.label} is {each.status}" for each in asked))
         result = pipeline.design(brief, contenders, seconds, factoring, progress)
         if result is None:
             for each in asked:
                 note(f"{each.label}: {each.status}")
-            stop("No curve found that passes the audit.", NEGATIVE)
+            fits = " and fits the limits" if brief.limits.are_set else ""
+            stop(f"No curve found that passes the audit{fits}.", NEGATIVE)
         progress("Write", str(folder))
         outputs.write_files(result, folder)
     click.echo(outputs.summary(result, folder))

@@ -2,6 +2,7 @@ modules = [
   'table', 'executor', 'point',
   'fields/arithmetic', 'fields/prime', 'fields/quadratic', 'fields/optimal', 'fields/binary',
   'fields/interpreter', 'fields/roots', 'fields/gmp', 'corrections', 'taint', 'batch', 'packing',
+  'observer',
 ]
 
 declarations = []

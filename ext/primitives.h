@@ -1,6 +1,9 @@
 /* The primitives of a ladder's program, by name, for the executor to bind. */
 #include "table.h"
 
+#include "int128.h"
+#include "words.h"
+
 #include "scalars.h"
 #include "scalars_vartime.h"
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 
 import ecfast
 from curvesearch.automorphisms import evident_automorphisms
+from curvesearch.designing.fitting import NO_LIMITS, Fit, Limits, best_fit
 from curvesearch.finding.families import FAMILIES, family_of
 from curvesearch.finding.families.base import Family, Judge
 from curvesearch.finding.options import can_reach_level, checked_query
@@ -20,7 +22,7 @@ from ecfast.methods.base import Settings
 from ecfast.model.curve import Description
 from ecfast.model.field import FiniteField
 from ecfast.model.limits import ceil_div
-from ecfast.report.progress import progress
+from ecfast.report.progress import Show, progress
 
 # Each family's forms, with the options that make its arithmetic quickest.
 _VARIANTS: list[tuple[str, dict[str, Any]]] = [
@@ -42,7 +44,7 @@ _VARIANTS: list[tuple[str, dict[str, Any]]] = [
     ("gls-binary", {}),
     ("koblitz", {}),
 ]
-# A smaller field must save more than the counts' own noise, and more than one window.
+# Another size of field must save more than the counts' own noise, and more than one window.
 _WORTHWHILE = 0.93
 _SMALLER_BITS = 8
 # A catalogue curve may be this much larger than the level needs.
@@ -61,6 +63,15 @@ class Brief:
     allow_warnings: bool = False
     catalogue: bool = True
     max_c: str | None = None
+    limits: Limits = NO_LIMITS
+
+    def fit(self, curve: Description, family: str, limits: Limits) -> Fit:
+        """Choose a curve's kernel on the platform's device."""
+        assert self.platform.device is not None
+        is_constant = not self.variable_time
+        return best_fit(
+            self.platform.device, curve, limits, constant_time=is_constant, chains=family == "eac"
+        )
 
     def tolerates(self, family: str, warnings: Set[str]) -> bool:
         """Tell whether to accept warnings. Naming a family accepts those that every member gets."""
@@ -108,7 +119,29 @@ def rank(brief: Brief) -> list[Contender]:
             except InvalidValueError as refusal:
                 contender.status = f"ruled out: {refusal}"
             contenders.append(contender)
+        if brief.limits.are_set:
+            _apply_limits([each for each in contenders if not each.status], brief, show)
     return sorted(contenders, key=lambda each: (bool(each.status), each.cost))
+
+
+def _apply_limits(contenders: list[Contender], brief: Brief, show: Show) -> None:
+    """Cost the families again within the limits, which can only slow them.
+
+    That takes builds, so it stops at those that lose even without the limits.
+    """
+    best = inf
+    for contender in sorted(contenders, key=lambda each: each.cost):
+        if contender.cost > best:
+            return
+        assert contender.settings
+        show(f"fitting {contender.label} to the limits")
+        try:
+            fit = brief.fit(contender.settings.curve, contender.family, brief.limits)
+        except InvalidValueError as refusal:
+            contender.status = f"ruled out: {refusal}"
+            continue
+        contender.cost, contender.settings = fit.cost, fit.contents.settings
+        best = min(best, fit.cost)
 
 
 def _cost(contender: Contender, brief: Brief, options: dict[str, Any]) -> None:
@@ -133,12 +166,15 @@ def _cost(contender: Contender, brief: Brief, options: dict[str, Any]) -> None:
     )
 
     def costed(curve: Description, scale: FiniteField) -> tuple[float, Settings]:
+        if brief.platform.device is not None:
+            fit = brief.fit(curve, family, NO_LIMITS)
+            return fit.cost, fit.contents.settings
         weights = brief.platform.weights(scale)
         return cheapest(
             curve, weights, constant_time=not brief.variable_time, chains=family == "eac"
         )
 
-    # Fields of as many words take the same weights.
+    # Fields of as many words take the same weights, except on a device, which measures each.
     scales: dict[int, FiniteField] = {}
     for smaller, member in _members(query, brief.platform):
         words = ceil_div(smaller.bits[0], brief.platform.word_bits)
@@ -173,6 +209,9 @@ def _members(query: Query, platform: Platform) -> Iterator[tuple[Query, Descript
             b for b in range(top - 1, max(top - _SMALLER_BITS, 8), -1) if can_reach_level(query, b)
         ]
         sizes += [b for b in reaching if b % platform.word_bits == 0 or b == reaching[-1]]
+        if platform.device is not None and top % platform.word_bits:
+            # A prime that fills its words folds by c itself, with no shift.
+            sizes.append(platform.word_bits * ceil_div(top, platform.word_bits))
     cofactor = Judge(query, family).allowed[0]
     for bits in sizes:
         if (c := next(family.places(query, bits, 0), None)) is not None:

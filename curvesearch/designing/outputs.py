@@ -9,19 +9,28 @@ from curvesearch.designing.pipeline import Design
 from ecfast.cost import Platform
 from ecfast.cost.comparison import in_shown_unit, shown_unit
 from ecfast.cost.counting import mean_workload
+from ecfast.devices import jvm
+from ecfast.devices.base import Measurement
 from ecfast.errors import InvalidValueError
+from ecfast.export.java.source import JavaExport
+from ecfast.export.source import Export
 from ecfast.formats.stdcurves import write_document
 from ecfast.report import plots
 from ecfast.report.facts import parameter_table
 from ecfast.report.page import Page
 from ecfast.report.table import Table, printable
 
-FILES = ("curve.json", "kernel.c", "kernel.h", "cost.png", "memory.png", "report.html")
+
+def file_names(platform: Platform) -> tuple[str, ...]:
+    """List the files that a design for this platform leaves."""
+    code = ("Kernel.java",) if platform.device is jvm.DEVICE else ("kernel.c", "kernel.h")
+    return ("curve.json", *code, "cost.png", "memory.png", "report.html")
 
 
-def check_folder(folder: Path, *, force: bool) -> None:
+def check_folder(folder: Path, platform: Platform, *, force: bool) -> None:
     """Refuse before the work starts, not after."""
-    if not force and (present := [name for name in FILES if (folder / name).exists()]):
+    present = [name for name in file_names(platform) if (folder / name).exists()]
+    if present and not force:
         raise InvalidValueError(
             f"{folder} already holds {', '.join(present)}; choose another folder or pass --force"
         )
@@ -38,12 +47,15 @@ def write_files(design: Design, folder: Path) -> None:
     document = write_document(entry["name"], "Designed by curvesearch.", [entry])
     memory = design.predicted.plot_memory(plots.new_axes(shown=False))
     images = design.measured.image("png"), plots.image(memory, "png")
-    texts = (json.dumps(document, indent=2) + "\n", design.export.source, design.export.header)
+    texts = [json.dumps(document, indent=2) + "\n", design.export.source]
+    if isinstance(design.export, Export):
+        texts.append(design.export.header)
+    names = file_names(design.brief.platform)
     report = _report(design, folder, *images).encode(errors="replace")
     with tempfile.TemporaryDirectory(dir=folder) as aside:
-        for name, content in zip(FILES, [*map(str.encode, texts), *images, report], strict=True):
+        for name, content in zip(names, [*map(str.encode, texts), *images, report], strict=True):
             Path(aside, name).write_bytes(content)
-        for name in FILES:
+        for name in names:
             Path(aside, name).replace(folder / name)
 
 
@@ -109,7 +121,34 @@ def _speed(design: Design, seconds: float) -> str:
     return text
 
 
+def _code_file(design: Design) -> str:
+    return file_names(design.brief.platform)[1]
+
+
+def _on_device(design: Design, measurement: Measurement) -> str:
+    """Say what was exported for the platform, and what was measured there."""
+    platform = design.brief.platform
+    contents = design.export.contents
+    choices = [contents.settings.method.name]
+    if contents.settings.window:
+        choices.append(f"window {contents.settings.window}")
+    if contents.plan.for_size:
+        choices.append("optimised for size, to be built with -Os")
+    kernel = f"{', '.join(choices)}, checked and measured on the {platform.name}"
+    if isinstance(design.export, JavaExport):
+        time = f"{in_shown_unit(platform, measurement.cost):,.1f} {shown_unit(platform)}"
+        return f"{design.export.class_name}.{measurement.function} by {kernel}: {time}"
+    return (
+        f"{design.export.prefix}_{measurement.function} by {kernel}: {measurement.cost:,.0f} "
+        f"instructions (emulated, and not cycles), {measurement.flash:,} bytes of flash and "
+        f"{measurement.stack:,} bytes of stack"
+    )
+
+
 def _exported(design: Design) -> str:
+    if design.on_device is not None:
+        return _on_device(design, design.on_device)
+    assert isinstance(design.export, Export)
     contents = design.export.contents
     function = f"{design.export.prefix}_{contents.own_function}"
     if design.export_seconds is None:
@@ -148,8 +187,8 @@ def summary(design: Design, folder: Path) -> str:
         "Kernel": _kernel(design),
         "Verified": f"{design.cases} cases agree with Sage",
         "Time": f"{_speed(design, design.seconds)}, from Python",
-        "kernel.c": _exported(design),
-        "Files": f"{', '.join(FILES)} in {folder}",
+        _code_file(design): _exported(design),
+        "Files": f"{', '.join(file_names(design.brief.platform))} in {folder}",
     }
     shown = (printable(f"{key:14}{text}") for key, text in lines.items() if text)
     return "\n".join([*shown, "", usage(design, folder)])
@@ -162,7 +201,7 @@ def _report(design: Design, folder: Path, cost_plot: bytes, memory_plot: bytes) 
     page.section(
         "Result",
         f"The kernel is {_kernel(design)}. From Python, with an affine result, it takes "
-        f"{_speed(design, design.seconds)}. In kernel.c it is {_exported(design)}. "
+        f"{_speed(design, design.seconds)}. In {_code_file(design)} it is {_exported(design)}. "
         f"All that was run agrees with Sage, on {design.cases} cases.",
     )
     page.code(usage(design, folder))

@@ -10,15 +10,19 @@ import ecfast
 from curvesearch.auditing.audit import Audit, audit
 from curvesearch.designing.contenders import Brief, Contender
 from curvesearch.finding.search import Search
-from ecfast.codegen.plan import Plan, make_plan
-from ecfast.codegen.targets import target_named
+from ecfast.assurance import emulated
+from ecfast.codegen.plan import make_plan
 from ecfast.cost.calibration import Work, best_seconds
 from ecfast.cost.comparison import Comparison, on_host, workload
 from ecfast.cost.selection import choose_settings
+from ecfast.devices import jvm
+from ecfast.devices.base import Measurement
+from ecfast.errors import InvalidValueError
 from ecfast.exact.session import within
 from ecfast.export.compiled import CompiledExport
+from ecfast.export.contents import Contents
+from ecfast.export.java.source import JavaExport, export_java
 from ecfast.export.source import Export, export_c
-from ecfast.methods.base import Settings
 from ecfast.native.compiler import find_compiler
 
 STEPS = ("Rank", "Find", "Audit", "Cost", "Compile", "Verify", "Time", "Write")
@@ -38,9 +42,11 @@ class Design:
     cases: int
     # The kernel from Python.
     seconds: float
-    # Its C, and with a compiler the time of that very text, whose known answers have passed.
-    export: Export
+    # Its C or Java. With a compiler, C for this machine has passed its known answers and is timed.
+    export: Export | JavaExport
     export_seconds: float | None
+    # That very code on the platform asked for, if that can run it.
+    on_device: Measurement | None
     # libsecp256k1's time for one multiplication in the same run, if coincurve is installed.
     peer_seconds: float | None
 
@@ -59,10 +65,17 @@ def design(
         contender = waiting.pop(0)
         # Half of the time is kept for the families that follow.
         share = (deadline - time.monotonic()) / (2 if waiting else 1)
-        if found := _find(contender, brief, time.monotonic() + share, factoring, progress):
-            for each in waiting:
-                each.status = "not searched: predicted slower"
-            return _build(brief, contenders, contender, *found, progress)
+        found = _find(contender, brief, time.monotonic() + share, factoring, progress)
+        if found is None:
+            continue
+        try:
+            contents = _exported(brief, contender, found[0])
+        except InvalidValueError as refusal:
+            contender.status = f"ruled out: {refusal}"
+            continue
+        for each in waiting:
+            each.status = "not searched: predicted slower"
+        return _build(brief, contenders, contender, *found, contents, progress)
     return None
 
 
@@ -111,29 +124,42 @@ def _build(
     winner: Contender,
     curve: ecfast.Curve,
     findings: Audit,
+    contents: Contents,
     progress: Progress,
 ) -> Design:
-    assert winner.settings
+    device = brief.platform.device
     methods = curve.methods
     if winner.family == "eac":
         methods = methods + curve.chain_methods
     progress("Cost", f"{len(methods)} methods on {brief.platform.name}")
     predicted = ecfast.cost.compare(curve, brief.platform, methods=methods)
     kernels = [curve.kernel(method) for method in methods]
-    kernel = curve.kernel(winner.settings.method.name)
-    plan = _exported_plan(brief, kernel)
-    progress("Compile", f"kernel.c, for {kernel.method} on {plan.backend}")
-    export = export_c(_exported_settings(brief, kernel), plan, "kernel")
-    compiled = CompiledExport(export, "kernel") if find_compiler() else None
+    kernel = curve.kernel(contents.settings.method.name)
+    export: Export | JavaExport
+    compiled = None
+    if device is jvm.DEVICE:
+        progress("Compile", f"Kernel.java, for {kernel.method}")
+        export = export_java(contents.settings, contents.plan, "Kernel")
+    else:
+        progress("Compile", f"kernel.c, for {kernel.method} on {contents.plan.backend}")
+        export = export_c(contents.settings, contents.plan, "kernel")
+        if device is None and find_compiler():
+            compiled = CompiledExport(export, "kernel")
 
-    progress("Verify", "the field, every method and kernel.c against Sage")
+    progress("Verify", "the field, every method and the exported code against Sage")
     cases = curve.field.kernel(kernel.backend).verify() + sum(each.verify() for each in kernels)
     work = {"python": workload(kernel), **_peer()}
     if compiled is not None:
         cases += compiled.check()
         work["export"] = compiled.workload()
 
-    progress("Time", "every method and kernel.c, interleaved")
+    if contents.plan.target.is_export_only:
+        cases += emulated.check_answers(contents)
+
+    progress("Time", "every method and the exported code")
+    on_device = None if device is None else device.measure([contents])[0]
+    if on_device is not None and device is jvm.DEVICE:
+        cases += on_device.answers
     measured = on_host(kernels, measure=True)
     seconds = best_seconds(work, 31, 0.004)
     return Design(
@@ -148,27 +174,31 @@ def _build(
         seconds=seconds["python"],
         export=export,
         export_seconds=seconds.get("export"),
+        on_device=on_device,
         peer_seconds=seconds.get("peer"),
     )
 
 
-def _exported_settings(brief: Brief, kernel: ecfast.Kernel) -> Settings:
-    """Choose the C's window: this kernel's, or the one that was costed for another platform."""
-    if brief.platform.is_host:
-        return kernel.settings
-    weights = brief.platform.weights(kernel.curve)
-    return choose_settings(kernel.curve.description, kernel.method, {}, weights)
-
-
-def _exported_plan(brief: Brief, kernel: ecfast.Kernel) -> Plan:
-    """Choose the C's back end: this machine's, or one that runs on the platform asked for."""
-    plan = kernel.recipe.plan
-    if brief.platform.is_host and plan.target.is_compiled:
-        return plan
-    narrow = target_named("radix29")
-    if brief.platform.word_bits <= narrow.word_bits and narrow.takes(plan.field):
-        return make_plan(plan.field, narrow.backend)
-    return make_plan(plan.field, "portable")
+def _exported(brief: Brief, winner: Contender, curve: ecfast.Curve) -> Contents:
+    """Choose what to export: this machine's kernel, or one that suits the platform asked for."""
+    assert winner.settings
+    platform = brief.platform
+    field = curve.field.model
+    if platform.device is not None:
+        fit = brief.fit(curve.description, winner.family, brief.limits)
+        winner.cost, winner.settings = fit.cost, fit.contents.settings
+        return fit.contents
+    method = winner.settings.method.name
+    if platform.is_host:
+        kernel = curve.kernel(method)
+        plan = kernel.recipe.plan
+        return Contents(
+            kernel.settings, plan if plan.target.is_compiled else make_plan(field, "portable")
+        )
+    settings = choose_settings(curve.description, method, {}, platform.weights(curve))
+    return Contents(
+        settings, make_plan(field, "radix29" if platform.word_bits <= 32 else "portable")
+    )
 
 
 def _peer() -> dict[str, Work]:

@@ -233,13 +233,16 @@ class Kernel(KernelCore):
                     cases += [(k, point) for k in (*range(4), *source.sample(edges, 8))]
         return ((k, k, point) for k, point in cases)
 
-    def export(self, path: str | os.PathLike[str], backend: str | None = None) -> list[Path]:
-        """Write this kernel as a C file and its header, and give both paths. It needs Sage.
+    def export(
+        self, path: str | os.PathLike[str], backend: str | None = None, *, optimize: str = "speed"
+    ) -> list[Path]:
+        """Write this kernel as C with its header, or as Java, and give the paths. It needs Sage.
 
-        The C is for this kernel's back end, unless another is named. A path that does not end in
-        .c is a folder, which gets kernel.c and kernel.h. Files that are there are replaced.
+        The C is for this kernel's back end, unless another is named. A path that ends in neither
+        .c nor .java is a folder, which gets kernel.c and kernel.h. Files that are there are
+        replaced. With `optimize="size"`, the same method takes less code and stack.
         """
-        return export_kernel(self._settings, self.recipe.plan, path, backend)
+        return export_kernel(self._settings, self.recipe.plan, path, backend, optimize)
 
     def on_table(self, table: Table) -> Self:
         """Give the same kernel over another table of the same operations."""

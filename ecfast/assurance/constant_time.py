@@ -15,11 +15,14 @@ from typing import NamedTuple
 
 from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.kernel import Kernel
+from ecfast.assurance import emulated
+from ecfast.assurance.findings import Finding
 from ecfast.assurance.halving import wide_products, write_halved
 from ecfast.assurance.tainted import Job, job_of
-from ecfast.codegen.plan import lane_plan
+from ecfast.codegen.plan import lane_plan, make_plan
 from ecfast.codegen.source import Recipe, generate
-from ecfast.errors import InvalidTypeError, UnavailableError, VerificationError
+from ecfast.errors import InvalidTypeError, InvalidValueError, UnavailableError, VerificationError
+from ecfast.export.contents import Contents
 from ecfast.methods.fixed_base import fixed_base_settings
 from ecfast.native.compiler import Compiler, find_compiler
 from ecfast.native.loader import built_in
@@ -45,12 +48,6 @@ _VARIABLE_TIME = "_vartime"
 # Only the number of errors is read, so Valgrind need not find leaks or note who allocated what.
 _NO_EXTRAS = ("--leak-check=no", "--keep-stacktraces=none", "--read-inline-info=no")
 _RUN_JOBS = "from ecfast.assurance.tainted import main; main()"
-
-
-class Finding(NamedTuple):
-    subject: str
-    text: str
-    passes: bool
 
 
 def _tool(name: str, package: str) -> str:
@@ -222,16 +219,22 @@ def examine(
     return _examined(curve, kernels, must_be_clean=bool(methods))
 
 
-def check_constant_time(kernel: Kernel) -> Table:
+def check_constant_time(kernel: Kernel, backend: str | None = None) -> Table:
     """Check a kernel's compiled code under Valgrind, and give what was found.
 
     It raises VerificationError if a branch, an index or a division depends on the scalar. The
-    kernel is built anew by gcc and by clang, where they are installed.
+    kernel is built anew by gcc and by clang, where they are installed. With the `backend`
+    cortex-m4 or cortex-m0, its export for that processor is checked under an emulator instead.
     """
     if not isinstance(kernel, Kernel):
         raise InvalidTypeError(f"expected a kernel, not {type(kernel).__name__}")
-    _tool("valgrind", "valgrind")
-    findings = _examined(kernel.curve, [kernel], must_be_clean=True)
+    if backend is None:
+        _tool("valgrind", "valgrind")
+        findings = _examined(kernel.curve, [kernel], must_be_clean=True)
+    elif (plan := make_plan(kernel.recipe.plan.field, backend)).target.is_export_only:
+        findings = emulated.examine([Contents(kernel.settings, plan)], must_be_clean=True)
+    else:
+        raise InvalidValueError(f"to check the back end {backend}, make the kernel on it")
     faults = [f"{each.subject}: {each.text}" for each in findings if not each.passes]
     if not faults and not kernel.constant_time:
         faults.append("it branches on the scalar in code that this run did not reach")

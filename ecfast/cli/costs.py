@@ -23,7 +23,9 @@ from ecfast.cli.common import (
 from ecfast.codegen.plan import BACKENDS
 from ecfast.cost.comparison import Comparison
 from ecfast.cost.entrants import pairs_of
+from ecfast.devices.cortex_m import NOT_CYCLES
 from ecfast.errors import InvalidValueError, require_choice
+from ecfast.export.choice import GOALS
 from ecfast.formats.files import check_new
 from ecfast.report import plots
 from ecfast.report.table import FORMATS, Table, printable
@@ -34,12 +36,17 @@ method_option = click.option(
 backend_option = click.option(
     "--backend", type=click.Choice(BACKENDS), help="By default, the fastest."
 )
+optimize_option = click.option(
+    "--optimize",
+    type=click.Choice(GOALS, case_sensitive=False),
+    help="Of exported code: size gives up speed for less flash and stack.  [default: speed]",
+)
 _IMAGE = click.Path(dir_okay=False, path_type=Path)
 # What each plot takes beside its file.
 _PLOTS = {
     "methods": {"curves", "methods", "platform"},
     "memory": {"curves", "methods", "platform"},
-    "accuracy": {"curves", "methods"},
+    "accuracy": {"curves", "methods", "platform"},
     "security": {"platform"},
     "winner": {"curves", "methods", "platform", "x", "y"},
     "chains": set[str](),
@@ -53,6 +60,8 @@ def _comparing(command: Callable[..., None]) -> Callable[..., None]:
         force_option,
         click.option("--plot", "image", type=_IMAGE, help="Also draw it, as .png, .svg or .pdf."),
         click.option("--tune", is_flag=True, help="Choose the formulas for the platform too."),
+        optimize_option,
+        platform_option,
         backend_option,
         method_option,
         entry_option,
@@ -89,6 +98,8 @@ def _compare(
         loaded = [ecfast.curve(each, name=name) for each in curves]
         table = ecfast.cost.compare(loaded, **how)
     click.echo(table_text(table, output))
+    if table.unit == "instructions":
+        note(NOT_CYCLES)
     _note_unused_structure(loaded)
     if image:
         emit(table.image(kind), image)
@@ -96,7 +107,6 @@ def _compare(
 
 @click.command()
 @_comparing
-@platform_option
 @click.option("--phases", is_flag=True, help="Instead: counts by phase, worst cases and memory.")
 def cost(phases: bool, **options: Any) -> None:
     """Count each method's operations, and predict its cost on a platform."""
@@ -104,7 +114,7 @@ def cost(phases: bool, **options: Any) -> None:
         _compare(**options)
         return
     if options["platform"] != "host" or any(
-        options[n] for n in ("image", "tune", "backend", "force")
+        options[n] for n in ("image", "tune", "backend", "force", "optimize")
     ):
         raise InvalidValueError("--phases takes only curves, --name, --method and --format")
     curves = [load_curve(each, options["name"]) for each in options["curves"]]
@@ -120,7 +130,11 @@ def cost(phases: bool, **options: Any) -> None:
 @click.command()
 @_comparing
 def bench(**options: Any) -> None:
-    """Time each method on this machine, beside its predicted time."""
+    """Measure each method beside its predicted cost: on this machine, a Cortex-M or the JVM.
+
+    For the platforms cortex-m4, cortex-m0 and jvm, the export is built and checked against Sage.
+    A Cortex-M is emulated, which gives instructions, flash and stack.
+    """
     _compare(measure=True, **options)
 
 

@@ -29,7 +29,7 @@ from typing import ClassVar, NamedTuple, Protocol, runtime_checkable
 
 from ecfast.model.extension import ExtensionField
 from ecfast.model.field import FiniteField, PrimeField, Value
-from ecfast.program.merging import Schedule
+from ecfast.program.merging import Action, Schedule
 
 # The greatest total of coefficients in a sum that is reduced once. A fold in a prime field is
 # allowed enough for a curve's small constant, such as Curve25519's 121666, with a margin: 2^25
@@ -209,6 +209,8 @@ class Target(ABC):
 
     # Whether its kernels are generated C. Those of any other target are interpreted.
     is_compiled: ClassVar[bool] = False
+    # Whether its code is for another processor, and so is never loaded on this machine.
+    is_export_only: ClassVar[bool] = False
 
     # Unique among targets. The wheel's kernels are the files CURVE-NAME.so.
     name: str
@@ -226,6 +228,8 @@ class Target(ABC):
     in_wheel: bool = False
     # Whether it may be chosen unasked, while another back end has the same options.
     is_default: bool = True
+    # The command that builds its exported C, before the level of optimisation.
+    compiling: str = "cc"
     # The fields that `takes` accepts, in words, for a refusal.
     fields: str = "every field"
     # Those of its algorithms whose time depends on their operands.
@@ -288,6 +292,13 @@ class InvertingEmitter(Emitter, Protocol):
         """Define `invert(b0, b1)`, which takes 0 to 0, and any function that only it calls."""
 
 
+class EmbeddedEmitter(Emitter, Protocol):
+    """An emitter for a microcontroller, whose stack is too small to wipe by a loose bound."""
+
+    def stack_bytes(self, action: Action) -> int:
+        """Bound the stack of a step's function and of all that it calls, in an optimised build."""
+
+
 class Framing(NamedTuple):
     """The lines that a target puts around its emitter's code."""
 
@@ -319,3 +330,22 @@ class CompiledTarget(Target):
     def framing(self, plan: Plan) -> Framing:
         """Give what must surround a plan's code."""
         return Framing()
+
+
+class EmbeddedTarget(Target):
+    """A microcontroller. Its code is for export only, with the operations of `embedded/`."""
+
+    is_compiled = True
+    is_export_only = True
+
+    @abstractmethod
+    def emitter(self, plan: Plan) -> EmbeddedEmitter:
+        """Give the emitter for one of its plans."""
+
+    @abstractmethod
+    def lookup(self, plan: Plan, name: str, entry_bytes: int) -> str:
+        """Define a look-up as `CompiledTarget.lookup` does, as a function of just its blocks."""
+
+    @abstractmethod
+    def framing(self, plan: Plan) -> Framing:
+        """Give what must come before a plan's code."""

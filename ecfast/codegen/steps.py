@@ -50,3 +50,10 @@ def _describe_term(term: Term) -> str:
     sign = "-" if term.coefficient < 0 else "+"
     size = str(abs(term.coefficient)) if abs(term.coefficient) > 1 else ""
     return f"{sign} {size}{'*'.join('abcdef'[factor] for factor in term.factors)}"
+
+
+def arity_of(action: Action) -> int:
+    """Count an action's operands."""
+    if isinstance(action, Sum):
+        return 1 + max((factor for term in action.terms for factor in term.factors), default=-1)
+    return {Op.AND: 2, Op.SELECT: 3}.get(action, 1) if isinstance(action, Op) else 1

@@ -90,7 +90,7 @@ def plot_winner(
     platform = presets.platform(platform)
     if x == y or "prime" not in platform.references:
         raise InvalidValueError(
-            "the plane needs two different axes, and a platform other than host"
+            "the plane needs two different axes, and a platform with fixed ratios, unlike host"
         )
     chosen = [
         choose_settings(curve.description, each, {})

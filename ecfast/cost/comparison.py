@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.kernel import Kernel
+from ecfast.codegen.requirements import listed
 from ecfast.cost import presets, selection
 from ecfast.cost.calibration import (
     EMPTY_CALL,
@@ -22,8 +23,12 @@ from ecfast.cost.entrants import Entrant, MethodChoice, decided_settings, pairs_
 from ecfast.cost.platforms import Platform
 from ecfast.cost.profiles import memory_of
 from ecfast.cost.tuning import tuned_settings
+from ecfast.devices.base import Device
+from ecfast.devices.registry import DEVICES
 from ecfast.eac.multiplication import random_chain
 from ecfast.errors import InvalidValueError, as_flag
+from ecfast.export.choice import optimised, settings_for
+from ecfast.export.contents import Contents
 from ecfast.methods.base import FORMULA_OPTIONS, Settings
 from ecfast.native import timings
 from ecfast.native.loader import first_table
@@ -65,7 +70,11 @@ class Comparison(Table):
         headings |= {"backend": "Back end", "options": "Options", "constant_time": "Constant time"}
         headings |= {name: name for name in "MSAIC"} | {"bytes": "Bytes"}
         headings |= {name: f"{name.title()} ({self.unit})" for name in ("predicted", "measured")}
-        headings |= {"ratio": "Predicted/measured"}
+        headings |= {
+            "ratio": "Predicted/measured",
+            "flash": "Flash (bytes)",
+            "stack": "Stack (bytes)",
+        }
         super().__init__({key: text for key, text in headings.items() if key in rows[0]}, rows)
 
     @property
@@ -201,6 +210,43 @@ def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
     return Comparison(presets.platform("host"), entries)
 
 
+def on_device(platform: Platform, kernels: Sequence[Contents], *, measure: bool) -> Comparison:
+    """Compare exported kernels on a platform that can run them."""
+    device = platform.device
+    assert device is not None
+    # Measuring may renew the weights, so it comes first.
+    measurements = device.measure(kernels) if measure else [None] * len(kernels)
+    entries = []
+    for contents, measurement in zip(kernels, measurements, strict=True):
+        parts = device.weights(contents.plan).breakdown(mean_workload(contents.settings))
+        more: dict[str, Any] = {}
+        if measurement is not None:
+            more["measured"] = in_shown_unit(platform, measurement.cost)
+            more["ratio"] = sum(parts.values()) / measurement.cost
+        if measurement is not None and measurement.flash is not None:
+            more |= {"flash": measurement.flash, "stack": measurement.stack}
+        entries.append((contents.settings, parts, more))
+    return Comparison(platform, entries)
+
+
+def _exported(
+    device: Device, pairs: Sequence[tuple[Curve, Entrant]], goal: str, *, tune: bool
+) -> list[Contents]:
+    """Give what `ecfast export` writes for each, or with `tune` what the device's costs favour."""
+    plans = [optimised(device.plan(curve.field.model), goal) for curve, _ in pairs]
+    device.require_tools()
+    kernels = []
+    for plan, (curve, entrant) in zip(plans, pairs, strict=True):
+        if not isinstance(entrant, str):
+            settings = decided_settings(entrant)
+        elif tune:
+            settings = tuned_settings(curve.description, entrant, {}, device.weights(plan))
+        else:
+            settings = settings_for(plan, curve.description, entrant, {})
+        kernels.append(Contents(settings, plan))
+    return kernels
+
+
 def _key(kernel: Kernel) -> str:
     """Name a kernel's timings by its program, since a user's ladder may change under one name."""
     program = kernel.multiplier.program(kernel.settings.usual_domain)
@@ -227,22 +273,35 @@ def compare(
     backend: str | None = None,
     measure: bool = False,
     tune: bool = False,
+    optimize: str | None = None,
 ) -> Comparison:
     """Compare each curve's methods, weighted by a platform's field operations.
 
     A method is a name, a ladder from `ecfast.ladder`, or a kernel. On this machine a name stands
-    for its default kernel, and elsewhere it has the platform's best window; `tune` chooses its
-    formulas too. `measure` times the kernels, on this machine only.
+    for its default kernel. On cortex-m4, cortex-m0 and jvm it stands for what would be exported
+    there, for "speed" or "size" as `optimize` says, and elsewhere it has the platform's best
+    window. `tune` chooses its formulas too. `measure` runs the kernels, on any of those four.
     """
     platform = presets.platform(platform)
     pairs = pairs_of(curves, methods)
     measure = as_flag(measure, "measure")
     tune = as_flag(tune, "tune")
+    if optimize is not None and platform.device is None:
+        raise InvalidValueError(f"optimizing applies only to the platforms {listed(list(DEVICES))}")
     if platform.is_host:
         kernels = [_host_kernel(curve, entrant, backend, tune=tune) for curve, entrant in pairs]
         return on_host(kernels, measure=measure)
-    if measure or backend is not None:
-        raise InvalidValueError("measuring and back ends apply to the platform host only")
+    if backend is not None:
+        raise InvalidValueError("back ends apply to the platform host only")
+    if platform.device is not None:
+        exported = _exported(
+            platform.device, pairs, "speed" if optimize is None else optimize, tune=tune
+        )
+        return on_device(platform, exported, measure=measure)
+    if measure:
+        raise InvalidValueError(
+            f"measuring applies only to the platforms {listed(['host', *DEVICES])}"
+        )
     choose = tuned_settings if tune else selection.choose_settings
     entries = []
     for curve, entrant in pairs:

@@ -7,6 +7,7 @@ from typing import Any
 from ecfast.arithmetic.field import Field
 from ecfast.cost.calibration import measured_weights
 from ecfast.cost.counting import Weights, base_costs
+from ecfast.devices.base import Device
 from ecfast.errors import InvalidTypeError
 from ecfast.model.extension import ExtensionField
 from ecfast.model.field import FiniteField
@@ -31,10 +32,10 @@ class Reference:
 
 @dataclass(frozen=True)
 class Platform:
-    """Make one with `ecfast.cost.platform`. With no references, it is this machine."""
+    """Make one with `ecfast.cost.platform`. With no references or device, it is this machine."""
 
     name: str
-    # "ns", "cycles", or "M" for multiplications in the reference field.
+    # "ns", "cycles", "instructions", or "M" for multiplications in the reference field.
     unit: str = "ns"
     word_bits: int = 64
     # By the kind of field.
@@ -42,10 +43,12 @@ class Platform:
     # A reduction of one word, in word multiplications.
     reduction: float = 2
     description: str = ""
+    # It measures each field's costs, from the code that is generated for it.
+    device: Device | None = None
 
     @property
     def is_host(self) -> bool:
-        return not self.references
+        return not self.references and self.device is None
 
     def weights(self, over: Any) -> Weights:
         """The cost of M, S, A, I and C in a field, or a curve's field."""
@@ -53,6 +56,8 @@ class Platform:
         model = owner.model if isinstance(owner, Field) else owner
         if not isinstance(model, FiniteField):
             raise InvalidTypeError(f"weights are for a curve or a field, not {type(over).__name__}")
+        if self.device is not None:
+            return self.device.weights(self.device.plan(model))
         if self.is_host:
             return measured_weights(Field(model).kernel().recipe)
         if isinstance(model, BinaryTower):

@@ -10,6 +10,7 @@ from typing import Any
 
 from ecfast.cost.counting import Weights
 from ecfast.cost.platforms import USUAL_INVERSION, Platform, Reference
+from ecfast.devices.registry import DEVICES
 from ecfast.errors import InvalidTypeError, InvalidValueError, excerpt, require_choice
 from ecfast.formats.files import as_text, check_nesting, read_bytes
 from ecfast.formats.members import optional_text, require_format, section
@@ -58,7 +59,7 @@ _HOST = Platform("host", description="this machine, calibrated for each field")
 
 def platform_names() -> list[str]:
     """The names that `platform` takes."""
-    return ["host", *_PRESETS]
+    return ["host", *_PRESETS, *DEVICES]
 
 
 def platform(source: Any = None, **ratios: Any) -> Platform:
@@ -75,7 +76,7 @@ def platform(source: Any = None, **ratios: Any) -> Platform:
         )
     if isinstance(source, str):
         if name := _preset_named(source):
-            return _HOST if name == "host" else _build(name, _PRESETS[name])
+            return _named(name)
         if "=" in source and not os.path.exists(source):
             pairs = (part.partition("=") for part in re.split("[,;]", source) if part.strip())
             return _build(source, {key: value for key, _, value in pairs})
@@ -92,6 +93,13 @@ def platform(source: Any = None, **ratios: Any) -> Platform:
         return _build(Path(source).stem, tomllib.loads(text))
     except (ValueError, RecursionError) as error:
         raise InvalidValueError(f"{os.fspath(source)}: {error}") from None
+
+
+def _named(name: str) -> Platform:
+    if device := DEVICES.get(name):
+        description = device.description
+        return Platform(name, device.unit, device.word_bits, description=description, device=device)
+    return _HOST if name == "host" else _build(name, _PRESETS[name])
 
 
 def _preset_named(text: str) -> str | None:

@@ -53,6 +53,10 @@ def recipes_for(
 ) -> list[Recipe]:
     """List the back end asked for, or else all that take the options, fastest first."""
     wanted = {name: options[name] for name in PLAN_OPTIONS if name in options}
+    if backend is not None and target_named(backend).is_export_only:
+        raise InvalidValueError(
+            f"the {backend} back end is for export only; to measure it, name the platform {backend}"
+        )
     if backend is not None:
         return [Recipe(make_plan(field, backend, **wanted), points)]
     recipes = []
@@ -86,14 +90,20 @@ def choose_settings(
     With `whole_curve`, that one is right outside the generator's subgroup too.
     """
     weights = weights or PRESETS[curve.equation.field.kind]
-    if method is None:
-        candidates = _constant_time_candidates(curve, options, whole_curve=whole_curve)
-    else:
-        named = method if isinstance(method, Method) else find_method(curve, method)
-        candidates = _candidates(curve, named, options)
+    candidates = candidates_for(curve, method, options, whole_curve=whole_curve)
     if len(candidates) == 1:
         return candidates[0]
     return _cheapest(candidates, weights)
+
+
+def candidates_for(
+    curve: Description, method: str | Method | None, options: Options, *, whole_curve: bool = False
+) -> list[Settings]:
+    """List each way to decide a method's open options, or those of every constant-time method."""
+    if method is None:
+        return _constant_time_candidates(curve, options, whole_curve=whole_curve)
+    named = method if isinstance(method, Method) else find_method(curve, method)
+    return _candidates(curve, named, options)
 
 
 def for_every_point(settings: Settings) -> Settings:
@@ -127,7 +137,7 @@ def unused_by_default(curve: Description) -> list[str]:
 
 def _cheapest(candidates: list[Settings], weights: Weights) -> Settings:
     """Give the first of least cost. Tracing takes time, so those that cannot win are left out."""
-    bounds = [_least_cost(each, weights) for each in candidates]
+    bounds = [least_cost(each, weights) for each in candidates]
     costs: dict[int, float] = {}
     for number in sorted(range(len(candidates)), key=bounds.__getitem__):
         if not costs or bounds[number] <= min(costs.values()):
@@ -135,7 +145,7 @@ def _cheapest(candidates: list[Settings], weights: Weights) -> Settings:
     return candidates[min(sorted(costs), key=costs.__getitem__)]
 
 
-def _least_cost(settings: Settings, weights: Weights) -> float:
+def least_cost(settings: Settings, weights: Weights) -> float:
     """Bound a method's cost from below: its fewest steps, each at the lowest price of any form."""
     method = settings.method
     least = method.least_work(settings.curve.group.order.bit_length())

@@ -88,15 +88,17 @@ def sketch_with_isogeny(equation: TwistedEdwards, cofactor: int, name: str) -> D
     return replace(curve, endomorphism=replace(curve.endomorphism, second=second))
 
 
+def contending_methods(curve: Description, *, constant_time: bool, chains: bool) -> list[str]:
+    """List the methods that a design may take. eac-x is left out, as it gives no point."""
+    methods = (METHODS[name] for name in method_names(curve, chains=chains))
+    return [e.name for e in methods if e.gives_point and (e.constant_time or not constant_time)]
+
+
 def cheapest(
     curve: Description, weights: Weights, *, constant_time: bool = True, chains: bool = False
 ) -> tuple[float, Settings]:
-    """The cost of the best method, and that method. eac-x is left out, as it gives no point."""
-    names = [name for name in method_names(curve, chains=chains) if METHODS[name].gives_point]
-    settings = [
-        choose_settings(curve, name, {}, weights)
-        for name in names
-        if METHODS[name].constant_time or not constant_time
-    ]
+    """Give the cost of the best method, and that method."""
+    names = contending_methods(curve, constant_time=constant_time, chains=chains)
+    settings = [choose_settings(curve, name, {}, weights) for name in names]
     costs = [weights.cost(mean_workload(each, RANKING_SAMPLES)) for each in settings]
     return min(costs), settings[costs.index(min(costs))]

@@ -140,7 +140,9 @@ class FormulaKernel(Kernel):
             "exceptional case; only the built-in formulas get that product right"
         )
 
-    def export(self, path: str | os.PathLike[str], backend: str | None = None) -> list[Path]:
+    def export(
+        self, path: str | os.PathLike[str], backend: str | None = None, *, optimize: str = "speed"
+    ) -> list[Path]:
         raise _not_exported("relies on Python to redo a product where the formula fails")
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -160,10 +162,12 @@ class CompleteFormulaKernel(Kernel):
             return super().mul(k, point)
         return self.curve.kernel(self.method).mul(k, point)
 
-    def export(self, path: str | os.PathLike[str], backend: str | None = None) -> list[Path]:
+    def export(
+        self, path: str | os.PathLike[str], backend: str | None = None, *, optimize: str = "speed"
+    ) -> list[Path]:
         if self.curve.cofactor > 1:
             raise _not_exported("relies on Python for the points outside the subgroup")
-        return super().export(path, backend)
+        return super().export(path, backend, optimize=optimize)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return compiled, (*_arguments(self), True)

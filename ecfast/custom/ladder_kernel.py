@@ -52,10 +52,12 @@ class LadderKernel(Kernel):
         self.on_table(tally).mul(k, self.curve.generator)
         return "is_degenerate" in tally.take()
 
-    def export(self, path: str | os.PathLike[str], backend: str | None = None) -> list[Path]:
+    def export(
+        self, path: str | os.PathLike[str], backend: str | None = None, *, optimize: str = "speed"
+    ) -> list[Path]:
         """Verify the kernel against Sage, and then write it as any kernel does."""
         self.verify()
-        return super().export(path, backend)
+        return super().export(path, backend, optimize=optimize)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Keep the traces, so that neither the user's function nor Sage is needed."""

@@ -62,11 +62,6 @@ def _probe_work(plans: Iterable[Plan]) -> tuple[dict[str, str], list[str]]:
     return {each.class_name: each.source for each in probes}, work
 
 
-def _measured_function(contents: Contents) -> str:
-    is_mul = contents.has_one_ladder and contents.own_function == "mul_subgroup"
-    return "mul" if is_mul else contents.own_function
-
-
 class Jvm(Device):
     name = "jvm"
     description = "Exported Java on this machine's JVM, after warm-up"
@@ -93,7 +88,7 @@ class Jvm(Device):
             return []
         sources, probed = _probe_work(each.plan for each in kernels)
         exports = [export_java(k.settings, k.plan, f"Kernel{n}") for n, k in enumerate(kernels)]
-        functions = [_measured_function(each.contents) for each in exports]
+        functions = [each.contents.measured_function for each in exports]
         runs = []
         for export, function in zip(exports, functions, strict=True):
             name = f"{export.class_name}Work"

@@ -12,7 +12,6 @@ from ecfast.exact.samples import edge_scalars
 from ecfast.export.contents import Contents
 from ecfast.formats.points import encode_point
 from ecfast.model.equation import Affine, Coordinates
-from ecfast.model.limits import ceil_div
 
 _RANDOM_CASES = 8
 # The arguments that each function takes after `out`, in the test's own variables.
@@ -146,7 +145,7 @@ class _Answers:
         chains += [
             "".join(self._random.choices("01", k=start.longest)) for _ in range(_RANDOM_CASES)
         ]
-        size = max(ceil_div(start.longest, 8), 1)
+        size = self._contents.chain_bytes
         for chain in chains:
             product = self._own(multiple(self._model, chi(chain, start.multiples), base))
             if not method.gives_point:

@@ -10,7 +10,6 @@ from ecfast.codegen.source import COMPILER_FLAGS
 from ecfast.cost.calibration import Work
 from ecfast.errors import UnavailableError, VerificationError
 from ecfast.export.source import Export
-from ecfast.model.limits import ceil_div
 from ecfast.native.compiler import find_compiler
 from ecfast.native.loader import runs_here
 
@@ -76,7 +75,7 @@ class CompiledExport:
         size = contents.scalar_bytes
         bound = contents.curve.group.order
         if function == "mul_chain" and contents.chain is not None:
-            size = max(ceil_div(contents.chain.resolved_start.longest, 8), 1)
+            size = contents.chain_bytes
             bound = 256**size
         keys = b"".join(secrets.randbelow(bound).to_bytes(size) for _ in range(_TIMED_KEYS))
         point = contents.sizes.point(contents.curve.generator)

@@ -6,8 +6,8 @@ from functools import cached_property
 from ecfast.codegen.plan import Plan
 from ecfast.codegen.source import Recipe
 from ecfast.cost.counting import counting_recipe
-from ecfast.cost.selection import choose_settings
 from ecfast.export import encoding
+from ecfast.export.choice import settings_for, streams_digits
 from ecfast.formulas.operations import layout_of
 from ecfast.ladders.tracing import Trace
 from ecfast.methods.base import Domain, Settings
@@ -52,11 +52,28 @@ class Contents:
         return method if isinstance(method, Chain) else None
 
     @property
+    def chain_bytes(self) -> int:
+        assert self.chain is not None
+        return max(ceil_div(self.chain.resolved_start.longest, 8), 1)
+
+    @property
+    def streams_digits(self) -> bool:
+        """Whether its C recodes each digit as it is needed, to save memory."""
+        return streams_digits(self.plan)
+
+    @property
     def own_function(self) -> str:
         """The public function that runs the kernel's own method, as Python's `mul` does."""
         if self.chain is not None:
             return "mul_chain"
         return "mul_base" if self.settings.method.has_offline_phase else "mul_subgroup"
+
+    @property
+    def measured_function(self) -> str:
+        """The same, under its plainest name."""
+        if self.own_function == "mul_subgroup" and self.has_one_ladder:
+            return "mul"
+        return self.own_function
 
     @property
     def has_mul_x(self) -> bool:
@@ -68,7 +85,7 @@ class Contents:
         points = self.settings.points
         options = {"precomputation": points.precomputation, "formulas": points.formulas}
         options["coordinates"] = points.coordinates
-        chosen = choose_settings(self.curve, None, options, whole_curve=whole_curve)
+        chosen = settings_for(self.plan, self.curve, None, options, whole_curve=whole_curve)
         return replace(chosen, points=points)
 
     @cached_property

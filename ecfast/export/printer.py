@@ -28,36 +28,37 @@ _ROUND = "i"
 _BLOCKS = 4
 
 
-def print_program(name: str, program: LadderProgram) -> str:
-    """Define a function with the signature of runtime/export.h's ECFAST_PROGRAM."""
-    return _Printer(program).function(name)
+def print_program(name: str, program: LadderProgram, *, is_specialised: bool = False) -> str:
+    """Define an `ecfast_program` of runtime/functions.h.
+
+    The operations of a specialised program take just their blocks, and are called directly.
+    """
+    return _Printer(program, is_specialised=is_specialised).function(name)
 
 
 class _Printer:
-    def __init__(self, program: LadderProgram) -> None:
+    def __init__(self, program: LadderProgram, *, is_specialised: bool) -> None:
         self._program = program
+        self._is_specialised = is_specialised
         primitives = (step.operation for step in program.steps())
         distinct = dict.fromkeys(e.parameters for e in primitives if isinstance(e, Primitive))
         self._contexts = {each: f"context_{number}" for number, each in enumerate(distinct)}
 
     def function(self, name: str) -> str:
         program = self._program
+        assert all(
+            each is None or not each.address.offset for each in (program.scalars, program.points)
+        )
         lines = [
             _words_array(context, ["LANES", "ELEMENT_BYTES", *map(_literal, parameters)])
             for parameters, context in self._contexts.items()
         ]
         if program.constants:
             lines.append(_words_array("constants", list(map(_literal, program.constants))))
-        if program.elements:
-            lines.append(f"limb e[{program.elements}][LIMBS] __attribute__((aligned(64)));")
-        if program.words:
-            lines.append(f"uint64_t w[{program.words}];")
-        for region, source in ((program.scalars, "words_in"), (program.points, "elements_in")):
-            if region is not None:
-                lines.append(f"memcpy({_pointer(region.address)}, {source}, {_bytes(region)});")
         lines += self._statements(program.body, 0)
         lines += _results(program.outputs)
-        return c_function(f"ECFAST_PROGRAM({name})", lines)
+        parameters = "ECFAST_UNUSED limb (*e)[LIMBS], ECFAST_UNUSED uint64_t *w"
+        return c_function(f"static __attribute__((noinline)) void {name}({parameters})", lines)
 
     def _statements(self, body: Body, depth: int) -> Iterator[str]:
         for node in body:
@@ -82,17 +83,23 @@ class _Printer:
     def _step(self, step: Step) -> Iterator[str]:
         if step.operation == BEGIN_LOOP:
             return
-        if isinstance(step.operation, Primitive):
-            head = [f"scalar_{step.operation.name}", self._contexts[step.operation.parameters]]
-        else:
-            head = [f"op_{step.operation}", "0"]
-        blocks = [_pointer(each) for each in step.blocks] + ["0"] * (_BLOCKS - len(step.blocks))
-        call = f"CALL({', '.join(head + blocks)});"
+        call = self._call(step)
         if step.times == 1:
             yield call
         else:
             yield f"for (int n = 0; n < {step.times}; n++)"
             yield f"    {call}"
+
+    def _call(self, step: Step) -> str:
+        if isinstance(step.operation, Primitive):
+            head = [f"scalar_{step.operation.name}", self._contexts[step.operation.parameters]]
+        elif self._is_specialised:
+            arguments = ", ".join(f"(void *){_pointer(each)}" for each in step.blocks)
+            return f"op_{step.operation}({arguments});"
+        else:
+            head = [f"op_{step.operation}", "0"]
+        blocks = [_pointer(each) for each in step.blocks] + ["0"] * (_BLOCKS - len(step.blocks))
+        return f"CALL({', '.join(head + blocks)});"
 
 
 def _loop_head(loop: Repeat, depth: int) -> str:
@@ -106,17 +113,12 @@ def _loop_head(loop: Repeat, depth: int) -> str:
 
 
 def _results(outputs: tuple[Region, ...]) -> Iterator[str]:
-    """Copy the elements among the outputs to one array, and the words to the other."""
-    elements = 0
-    words = 0
-    for region in outputs:
-        if _holds_elements(region.address):
-            target = f"elements_out + {elements} * LIMBS" if elements else "elements_out"
-            elements += region.size
-        else:
-            target = f"words_out + {words}" if words else "words_out"
-            words += region.size
-        yield f"memcpy({target}, {_pointer(region.address)}, {_bytes(region)});"
+    """Move the outputs down to the start of their arrays. There is at most one for each."""
+    starts = ["e" if _holds_elements(region.address) else "w" for region in outputs]
+    assert len(set(starts)) == len(starts)
+    for start, region in zip(starts, outputs, strict=True):
+        if _word(region.address) != f"{start}[0]":
+            yield f"ecfast_copy({start}, {_pointer(region.address)}, {_bytes(region)});"
 
 
 def _holds_elements(address: Address) -> bool:
@@ -135,6 +137,8 @@ def _word(address: Address) -> str:
 
 
 def _pointer(address: Address) -> str:
+    if address.memory is Memory.POSITIONS:
+        return f"(size_t)({_index(address)})"
     return f"&{_word(address)}"
 
 

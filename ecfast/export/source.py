@@ -5,27 +5,19 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ecfast.codegen.plan import Plan
-from ecfast.codegen.source import operations_of, runtime
+from ecfast.codegen.source import runtime
 from ecfast.codegen.syntax import c_function
 from ecfast.errors import InvalidValueError
 from ecfast.export.answers import answers_in_c, known_answers
+from ecfast.export.choice import optimisation_of
+from ecfast.export.code import Code, code_of
 from ecfast.export.contents import Contents
 from ecfast.export.header import header_of
-from ecfast.export.printer import STORED_TABLE, print_program
-from ecfast.formulas.operations import lookup_sizes
-from ecfast.formulas.schema import lookup_name
-from ecfast.ladders.integers import words_for
+from ecfast.export.memory import memory_of
+from ecfast.export.printer import STORED_TABLE
 from ecfast.ladders.program import Primitive
 from ecfast.methods.base import Settings
 from ecfast.model.limits import ceil_div
-
-# Beneath an operation's own values lie the frames of a product or an inversion. The widest is a
-# product's, which may spill every partial product of its limbs, each two limbs long.
-_SPILLED_LIMBS_PER_PRODUCT = 2
-# The frames of the functions around a program, their alignment, and the registers that the
-# dynamic linker saves on the first call of memcpy: 2.7 kB with AVX-512. Small processors have
-# neither such registers nor such a linker.
-_SPARE_STACK_BYTES = {64: 4096, 32: 1024}
 
 
 class Export(NamedTuple):
@@ -54,21 +46,36 @@ def export_c(settings: Settings, plan: Plan, stem: str | None) -> Export:
     header = header_of(contents, prefix)
     answers = known_answers(contents)
     parts = [
-        "/* Compile with: cc -O2 */",
+        f"/* Compile with: {plan.target.compiling} {optimisation_of(plan)} */",
         header if stem is None else f'#include "{stem}.h"',
-        _operations(contents),
-        *_constants(contents, prefix),
-        *_primitives(contents),
-        runtime("export.h"),
-        *_programs(contents),
-        runtime("functions.h"),
-        *_public_functions(contents, prefix),
+        library_source(contents, prefix),
         "#ifndef ECFAST_NO_MAIN",
         answers_in_c(answers, prefix),
         runtime("answers.h"),
         "#endif\n",
     ]
     return Export("\n".join(parts), header, prefix, contents, len(answers))
+
+
+def library_source(contents: Contents, prefix: str, *, has_base_table: bool = True) -> str:
+    """Write the public functions and all that they need, without the header and `main`.
+
+    Without its table, the text is what ECFAST_NO_BASE_TABLE leaves, and is much quicker to make.
+    """
+    code = code_of(contents)
+    parts = [
+        *([] if has_base_table else ["#define ECFAST_NO_BASE_TABLE"]),
+        '#pragma GCC diagnostic ignored "-Wunused-function"',
+        code.operations(),
+        *_constants(contents, prefix),
+        *_primitives(code),
+        runtime(code.runtime),
+        *(code.printed(name) for name in code.programs if name != "base"),
+        *(_base_program(code) if has_base_table else []),
+        runtime("functions.h"),
+        *_public_functions(code, prefix),
+    ]
+    return "\n".join(parts)
 
 
 def symbol_prefix(stem: str | None) -> str:
@@ -78,16 +85,6 @@ def symbol_prefix(stem: str | None) -> str:
     if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]*", stem):
         raise InvalidValueError("the C file's name may have only letters, digits, _, . and -")
     return re.sub(r"\W|^(?=[0-9])", "_", stem)
-
-
-def _operations(contents: Contents) -> str:
-    """Generate the operations that the programs call. A macro may leave some of them unused."""
-    recipe = contents.recipe
-    used = {name for each in contents.traces.values() for name in each.program.operations}
-    chosen = {name: program for name, program in recipe.programs.items() if name in used}
-    lookups = [size for size in lookup_sizes(recipe.points) if lookup_name(size) in used]
-    code, _, _ = operations_of(recipe, chosen, lookups=lookups)
-    return f'#pragma GCC diagnostic ignored "-Wunused-function"\n{code}'
 
 
 def _braces(items: Iterable[object]) -> str:
@@ -102,7 +99,7 @@ def _constants(contents: Contents, prefix: str) -> Iterator[str]:
     macros: dict[str, object] = {
         "SCALAR_BYTES": contents.scalar_bytes,
         "SCALAR_WORDS": ceil_div(contents.scalar_bytes, 8),
-        "REDUCED_WORDS": words_for(0, group.curve_order),
+        "STREAMS_DIGITS": int(contents.streams_digits),
         "POINT_BYTES": 2 * sizes.coordinate_bytes,
         "COEFFICIENTS": sizes.coefficients,
         "COEFFICIENT_BYTES": sizes.coefficient_bytes,
@@ -123,6 +120,7 @@ def _constants(contents: Contents, prefix: str) -> Iterator[str]:
     if contents.chain is not None:
         start = contents.chain.resolved_start
         macros["CHAIN_STEPS"] = start.longest
+        macros["CHAIN_BYTES"] = contents.chain_bytes
         macros["CHAIN_NEEDS_SUBGROUP"] = int(start.kind != "doubling")
         if start.kind == "pair":
             macros["CHAIN_MULTIPLES"] = "chain_multiples"
@@ -137,12 +135,14 @@ def _constants(contents: Contents, prefix: str) -> Iterator[str]:
     yield f"const uint8_t {prefix}_order[] = {_braces(order)};\n"
 
 
-def _primitives(contents: Contents) -> Iterator[str]:
+def _primitives(code: Code) -> Iterator[str]:
     """Give the headers of the primitives that the programs call."""
-    steps = (step for each in contents.traces.values() for step in each.program.steps())
+    steps = (step for each in code.programs.values() for step in each.steps())
     called = [each.operation for each in steps if isinstance(each.operation, Primitive)]
     names = {each.name for each in called}
     yield runtime("scalars.h")
+    if code.contents.streams_digits:
+        yield runtime("scalars_streamed.h")
     if any(each.is_variable_time for each in called):
         yield runtime("scalars_vartime.h")
     if names & {"tau_digits", "tau_naf_vartime"}:
@@ -151,62 +151,53 @@ def _primitives(contents: Contents) -> Iterator[str]:
         yield runtime("scalars_tau_vartime.h")
 
 
-def _programs(contents: Contents) -> Iterator[str]:
-    for name, trace in contents.traces.items():
-        if name != "base":
-            yield print_program(f"program_{name}", trace.program)
+def _base_program(code: Code) -> Iterator[str]:
+    contents = code.contents
     if contents.base is None:
         return
     yield "#ifndef ECFAST_NO_BASE_TABLE"
     if elements := contents.base_table():
-        yield f"static const limb {STORED_TABLE}[][LIMBS] __attribute__((aligned(64))) = {{"
+        yield f"static const limb {STORED_TABLE}[][LIMBS] ECFAST_ALIGNED = {{"
         yield from (f"    {_braces(contents.plan.encode(each))}," for each in elements)
         yield "};\n"
-    yield print_program("program_base", contents.traces["base"].program)
+    yield code.printed("base")
     yield "#endif"
 
 
-def stack_bytes(contents: Contents, names: Iterable[str]) -> int:
-    """Bound the stack that a public function uses, if it runs these programs one at a time.
+def _public_functions(code: Code, prefix: str) -> Iterator[str]:
+    contents = code.contents
 
-    A program's arrays follow from its blocks' lifetimes. Beneath them, an operation keeps at most
-    one element for each of its instructions, and beneath that lies one product or inversion.
-    """
-    plan = contents.plan
-    programs = [contents.traces[name].program for name in names if name in contents.traces]
-    arrays = max(each.elements * plan.element_bytes + 8 * each.words for each in programs)
-    operations = [contents.recipe.programs.get(n) for each in programs for n in each.operations]
-    values = max((len(each.instructions) for each in operations if each), default=0)
-    if plan.field.degree > 1:
-        # An inversion by the norm is a program too: a product and a power for each bit of m - 1,
-        # and at most as many again for the bits that are set.
-        values += 4 * plan.field.degree.bit_length() + 4
-    product = _SPILLED_LIMBS_PER_PRODUCT * plan.element_limbs * plan.element_bytes
-    # The functions around a program hold at most six points, three numbers, and a chain's steps.
-    around = 12 * plan.element_bytes + 3 * 8 * plan.field.words
-    if contents.chain is not None:
-        around += 8 * (1 + contents.chain.resolved_start.longest)
-    spare = _SPARE_STACK_BYTES[plan.target.word_bits]
-    return around + arrays + values * plan.element_bytes + product + spare
-
-
-def _public_functions(contents: Contents, prefix: str) -> Iterator[str]:
-    def wiping(name: str, parameters: str, call: str, programs: Iterable[str]) -> str:
-        head = f"ECFAST_CLEARS_REGISTERS int {prefix}_{name}(uint8_t *out, {parameters})"
-        size = stack_bytes(contents, [*programs, "reduce", "reduce_any", "to_number"])
-        wipe = f"wipe_stack(ECFAST_WIPE_BYTES({size}));"
-        return c_function(head, [f"const int status = {call};", wipe, "return status;"])
+    def defined(name: str, parameters: str, call: str) -> str:
+        """Define a function. One that takes a secret works in a frame that it then wipes."""
+        memory = memory_of(code, name)
+        parameters = f"uint8_t *out, {parameters}"
+        head = f"int {prefix}_{name}({parameters})"
+        body = [
+            f"limb e[{memory.elements}][LIMBS] ECFAST_ALIGNED;",
+            f"uint64_t w[{memory.words}];",
+            f"return {call.replace('(', '(e, w, out, ', 1)};",
+        ]
+        if name in ("encode", "decode"):
+            return c_function(head, body)
+        arguments = ", ".join(re.findall(r"(\w+)(?:,|$)", parameters))
+        wrapper = [
+            f"const int status = unwiped_{name}({arguments});",
+            f"wipe_stack(ECFAST_WIPE_BYTES({memory.stack_bytes}));",
+            "return status;",
+        ]
+        inner = c_function(
+            f"static __attribute__((noinline)) int unwiped_{name}({parameters})", body
+        )
+        return f"{inner}\n{c_function(f'ECFAST_CLEARS_REGISTERS {head}', wrapper)}"
 
     yield "/* Define this to wipe another amount than the bound for an optimised build. */"
     yield "#ifndef ECFAST_WIPE_BYTES\n#define ECFAST_WIPE_BYTES(bound) (bound)\n#endif\n"
     scalar = "const uint8_t *scalar"
     point = "const uint8_t *point"
     encoded = "const uint8_t *encoded, size_t length"
-    anywhere = "subgroup" if contents.has_one_ladder else "any"
-    call = "multiply(out, scalar, point, REDUCE_ANY, LADDER_ANY)"
-    yield wiping("mul", f"{scalar}, {point}", call, [anywhere])
-    call = "multiply(out, scalar, point, program_reduce, program_subgroup)"
-    yield wiping("mul_subgroup", f"{scalar}, {point}", call, ["subgroup"])
+    yield defined("mul", f"{scalar}, {point}", "multiply(scalar, point, REDUCE_ANY, LADDER_ANY)")
+    call = "multiply(scalar, point, program_reduce, program_subgroup)"
+    yield defined("mul_subgroup", f"{scalar}, {point}", call)
 
     without_table = c_function(
         f"int {prefix}_mul_base(uint8_t *out, {scalar})",
@@ -215,18 +206,14 @@ def _public_functions(contents: Contents, prefix: str) -> Iterator[str]:
     if contents.base is None:
         yield without_table
     else:
-        call = f"multiply(out, scalar, {prefix}_generator, program_reduce, program_base)"
-        with_table = wiping("mul_base", scalar, call, ["base"])
+        call = f"multiply(scalar, {prefix}_generator, program_reduce, program_base)"
+        with_table = defined("mul_base", scalar, call)
         yield f"#ifdef ECFAST_NO_BASE_TABLE\n{without_table}#else\n{with_table}#endif\n"
 
-    call = "agree(out, scalar, encoded, length)"
-    yield wiping("ecdh", f"{scalar}, {encoded}", call, ["subgroup", anywhere])
+    yield defined("ecdh", f"{scalar}, {encoded}", "agree(scalar, encoded, length)")
     if contents.has_mul_x:
-        yield wiping("mul_x", f"{scalar}, const uint8_t *x", "multiply_x(out, scalar, x)", ["x"])
+        yield defined("mul_x", f"{scalar}, const uint8_t *x", "multiply_x(scalar, x)")
     if contents.chain is not None:
-        call = "follow_chain(out, chain, point)"
-        yield wiping("mul_chain", f"const uint8_t *chain, {point}", call, ["chain"])
-    head = f"int {prefix}_encode(uint8_t *out, {point}, int compressed)"
-    yield c_function(head, ["return encode(out, point, compressed);"])
-    head = f"int {prefix}_decode(uint8_t *out, {encoded})"
-    yield c_function(head, ["return decode(out, encoded, length);"])
+        yield defined("mul_chain", f"const uint8_t *chain, {point}", "follow_chain(chain, point)")
+    yield defined("encode", f"{point}, int compressed", "encode(point, compressed)")
+    yield defined("decode", encoded, "decode(encoded, length)")

@@ -102,6 +102,12 @@ def lookup_name(elements: int) -> str:
     return f"lookup_{elements}"
 
 
+def lookup_elements(name: str) -> int | None:
+    """Give the size of a look-up's entries from its name, or None for any other operation."""
+    size = name.removeprefix("lookup_")
+    return int(size) if size.isdigit() else None
+
+
 def _define(signature: str, phase: Phase = Phase.LADDER, **traits: bool) -> Operation:
     """Read "name: input roles -> output roles"."""
     name, _, blocks = signature.partition(":")

@@ -5,10 +5,22 @@ one at which it writes, and an odd one at which it reads. A lifetime is a set of
 the bits of an int.
 """
 
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from ecfast.ladders.tape import Block, Branch, Call, Loop, Scope, Span, Unit
+
+
+class _Extent(NamedTuple):
+    """A run of memory that is held from one node to another. Later nodes have lower numbers."""
+
+    offset: int
+    size: int
+    first_node: int
+    last_node: int
 
 
 @dataclass(frozen=True)
@@ -17,17 +29,45 @@ class Allocation:
 
     offsets: dict[Block, int]
     sizes: dict[Unit, int]
+    _elements: list[_Extent]
+    _nodes: dict[int, int]
+
+    def gap(self, call: Call, size: int) -> int:
+        """Give the lowest offset of so many elements that hold nothing while a call runs."""
+        node = 1 << self._nodes[id(call)]
+        offset = 0
+        for at, nodes in enumerate(self._holding):
+            if at == offset + size:
+                break
+            if nodes & node:
+                offset = at + 1
+        return offset
+
+    @cached_property
+    def _holding(self) -> list[int]:
+        """Give for each element the nodes at which it is held, as bits."""
+        holding = [0] * self.sizes[Unit.ELEMENT]
+        for offset, size, first_node, last_node in self._elements:
+            for at in range(offset, offset + size):
+                holding[at] |= (2 << first_node) - (1 << last_node)
+        return holding
 
 
 def allocate(scope: Scope, inputs: Sequence[Span], outputs: Sequence[Span]) -> Allocation:
-    """Place the blocks of a scope and its inputs. Constants and stored blocks get no place."""
+    """Place the blocks of a scope, its inputs first. Constants and stored blocks get no place."""
     lifetimes = _Lifetimes(scope, inputs, outputs)
+    given = {each.block for each in inputs}
     slots = _shared_slots(lifetimes)
+    slots.sort(key=lambda each: (given.isdisjoint(each.blocks), -each.ticks.bit_length()))
     offsets: dict[Block, int] = {}
-    sizes = {}
-    for unit in Unit:
-        sizes[unit] = _first_fit([slot for slot in slots if slot.blocks[0].unit is unit], offsets)
-    return Allocation(offsets, sizes)
+    extents = {
+        unit: _first_fit(
+            [slot for slot in slots if slot.blocks[0].unit is unit], lifetimes, offsets
+        )
+        for unit in Unit
+    }
+    sizes = {unit: max((e.offset + e.size for e in extents[unit]), default=0) for unit in Unit}
+    return Allocation(offsets, sizes, extents[Unit.ELEMENT], lifetimes.nodes)
 
 
 def blocks_read(scope: Scope) -> Iterator[Block]:
@@ -53,6 +93,9 @@ class _Lifetimes:
         self.ticks: dict[Block, int] = {}
         self.copies: list[tuple[Block, Block]] = []
         self.updates: list[tuple[Block, Block]] = []
+        # The node of each call by its id, and where and at which node each joint block is written.
+        self.nodes: dict[int, int] = {}
+        self.parts: dict[Block, list[tuple[Span, int]]] = {}
         self._now = 0
         # For each block that will be read later, the tick from which that is so.
         self._live: dict[Block, int] = {}
@@ -111,8 +154,11 @@ class _Lifetimes:
 
     def _call(self, call: Call) -> None:
         inputs = [each.resolved() for each in call.inputs]
+        node = self.nodes[id(call)] = self._now // 2
         for span in call.outputs:
             block = span.resolved().block
+            if block.parts > 1:
+                self.parts.setdefault(block, []).append((span.resolved(), node))
             writes = self._writes_seen[block] = self._writes_seen.get(block, 0) + 1
             self._live.setdefault(block, self._now)
             if writes < block.parts:
@@ -158,28 +204,43 @@ def _shared_slots(lifetimes: _Lifetimes) -> list[_Slot]:
     return list(dict.fromkeys(slots.values()))
 
 
-def _first_fit(slots: list[_Slot], offsets: dict[Block, int]) -> int:
-    """Give each slot the lowest free offset as it is born, and return the peak.
+def _first_fit(
+    slots: list[_Slot], lifetimes: _Lifetimes, offsets: dict[Block, int]
+) -> list[_Extent]:
+    """Give each slot the lowest free offset as it is born.
 
-    A slot is held for whole nodes, so two that a call touches never overlap.
+    A slot is held for whole nodes, so two that a call touches never overlap. A joint block's part
+    is held only once it is written, so a table can grow into what it is made from.
     """
-    peak = 0
-    # (offset, size, the last node that needs it), by offset.
-    held: list[tuple[int, int, int]] = []
-    for slot in sorted(slots, key=lambda each: -each.ticks.bit_length()):
+    extents = []
+    held: list[_Extent] = []
+    for slot in slots:
         first_node = (slot.ticks.bit_length() - 1) // 2
         last_node = ((slot.ticks & -slot.ticks).bit_length() - 1) // 2
-        size = slot.blocks[0].size
-        held = [each for each in held if each[2] <= first_node]
-        offset = 0
-        place = 0
-        for start, length, _ in held:
-            if offset + size <= start:
-                break
-            offset = start + length
-            place += 1
-        held.insert(place, (offset, size, last_node))
-        peak = max(peak, offset + size)
-        for block in slot.blocks:
-            offsets[block] = offset
-    return peak
+        block, *others = slot.blocks
+        parts = [_Extent(0, block.size, first_node, last_node)]
+        if block in lifetimes.parts and not others:
+            parts = [
+                _Extent(e.start, e.size, node, last_node) for e, node in lifetimes.parts[block]
+            ]
+        held = [each for each in held if each.last_node <= first_node]
+        offset = _lowest_offset(parts, held)
+        insort(held, _Extent(offset, block.size, first_node, last_node))
+        extents += [each._replace(offset=offset + each.offset) for each in parts]
+        offsets.update(dict.fromkeys(slot.blocks, offset))
+    return extents
+
+
+def _lowest_offset(parts: list[_Extent], held: list[_Extent]) -> int:
+    """Move a block up past each extent that one of its parts meets. `held` is by offset."""
+    offset = 0
+    while True:
+        before = offset
+        for start, size, first_node, _ in parts:
+            for other in held:
+                if offset + start + size <= other.offset:
+                    break
+                if other.last_node <= first_node:
+                    offset = max(offset, other.offset + other.size - start)
+        if offset == before or len(parts) == 1:
+            return offset

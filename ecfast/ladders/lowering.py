@@ -1,6 +1,6 @@
 """Turns a tape into a program: addresses for its blocks, and loops for its repetitions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ecfast.ladders.allocation import allocate, blocks_read
 from ecfast.ladders.program import (
@@ -15,13 +15,23 @@ from ecfast.ladders.program import (
     Step,
 )
 from ecfast.ladders.rolling import rolled
-from ecfast.ladders.tape import Block, Branch, Call, Loop, Scope, Span, Tape, Unit
+from ecfast.ladders.tape import POSITIONS, Block, Branch, Call, Loop, Scope, Span, Tape, Unit
+
+# Gives the step that stands for a call of an operation, and the elements of scratch that it needs.
+Specialise = Callable[[Step], tuple[Step, int]]
 
 
 def lower(
-    tape: Tape, scalars: Span | None, points: Span | None, outputs: Sequence[Span]
+    tape: Tape,
+    scalars: Span | None,
+    points: Span | None,
+    outputs: Sequence[Span],
+    specialise: Specialise | None = None,
 ) -> LadderProgram:
-    """Make the program, and that of its offline phase if the rest reads anything from there."""
+    """Make the program, and that of its offline phase if the rest reads anything from there.
+
+    An operation that needs scratch gets it as one more block, where nothing else is alive.
+    """
     read = dict.fromkeys([*blocks_read(tape.main), *(each.resolved().block for each in outputs)])
     stored = [block for block in read if block.scope is tape.offline]
     offline = None
@@ -30,7 +40,7 @@ def lower(
         offline = _Lowering(tape.offline, None, points, kept, []).program(None)
     if points is not None and points.block not in read:
         points = None
-    return _Lowering(tape.main, scalars, points, outputs, stored).program(offline)
+    return _Lowering(tape.main, scalars, points, outputs, stored, specialise).program(offline)
 
 
 class _Lowering:
@@ -41,7 +51,9 @@ class _Lowering:
         points: Span | None,
         outputs: Sequence[Span],
         stored: Sequence[Block],
+        specialise: Specialise | None = None,
     ) -> None:
+        self._specialise = specialise
         self._scope = scope
         self._scalars = scalars
         self._points = points
@@ -49,7 +61,8 @@ class _Lowering:
         inputs = [each for each in (scalars, points) if each is not None]
         self._allocation = allocate(scope, inputs, outputs)
         self._constants: list[int] = []
-        self._places: dict[Block, tuple[Memory, int]] = {}
+        self._places: dict[Block, tuple[Memory, int]] = {POSITIONS: (Memory.POSITIONS, 0)}
+        self._elements = self._allocation.sizes[Unit.ELEMENT]
         for block, offset in self._allocation.offsets.items():
             memory = Memory.ELEMENTS if block.unit is Unit.ELEMENT else Memory.WORDS
             self._places[block] = memory, offset
@@ -63,7 +76,7 @@ class _Lowering:
         outputs = tuple(self._region(each) for each in self._outputs)
         return LadderProgram(
             body=body,
-            elements=self._allocation.sizes[Unit.ELEMENT],
+            elements=self._elements,
             words=self._allocation.sizes[Unit.WORD],
             constants=tuple(self._constants),
             scalars=None if self._scalars is None else self._region(self._scalars),
@@ -84,6 +97,17 @@ class _Lowering:
         memory, offset = self._places[block]
         return Address(memory, offset + start, stride)
 
+    def _step(self, call: Call, blocks: tuple[Address, ...]) -> Step:
+        step = Step(call.operation, blocks)
+        if self._specialise is None or isinstance(call.operation, Primitive) or not blocks:
+            return step
+        step, size = self._specialise(step)
+        if not size:
+            return step
+        offset = self._allocation.gap(call, size)
+        self._elements = max(self._elements, offset + size)
+        return step._replace(blocks=(*step.blocks, Address(Memory.ELEMENTS, offset)))
+
     def _body(self, scope: Scope) -> Body:
         nodes: list[Step | Repeat | Choice] = []
         for node in scope.nodes:
@@ -91,7 +115,7 @@ class _Lowering:
                 case Call():
                     blocks = tuple([self._address(each) for each in node.outputs + node.inputs])
                     if not _is_needless_copy(node.operation, blocks):
-                        nodes.append(Step(node.operation, blocks))
+                        nodes.append(self._step(node, blocks))
                 case Loop():
                     is_indexed = node.body.is_indexed and not scope.is_indexed
                     body = self._body(node.body)

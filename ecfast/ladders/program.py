@@ -19,6 +19,8 @@ class Memory(IntEnum):
     CONSTANT_WORDS = 2
     # What the offline phase of a fixed base left.
     STORED_ELEMENTS = 3
+    # No memory: the offset itself is the position of a digit. Only exported code has these.
+    POSITIONS = 4
 
 
 class Address(NamedTuple):

@@ -49,6 +49,10 @@ class Block:
     parts: int = 1
 
 
+# A span of this block stands for its own start, as the position of a digit.
+POSITIONS = Block(Unit.WORD, 0, Scope(depth=0))
+
+
 class Span(NamedTuple):
     """A part of a block. It moves by `stride` in each round of the enclosing indexed loop."""
 

@@ -6,6 +6,7 @@ a - 2b, 3a^2/2 and ab - cd each become one step, so no part of them is reduced b
 from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from ecfast.model.field import Value
 from ecfast.program.instructions import Block, Instruction, Op, Program
@@ -89,7 +90,17 @@ class Schedule:
     outputs: tuple[Block, ...]
 
 
-def schedule(program: Program, max_weight: int, *, merge: bool) -> Schedule:
+class Limits(NamedTuple):
+    """What one merged sum may hold."""
+
+    operands: int = MAX_OPERANDS
+    # Whether a product may be one of several terms.
+    products: bool = True
+
+
+def schedule(
+    program: Program, max_weight: int, *, merge: bool, limits: Limits | None = None
+) -> Schedule:
     """Group a program into steps; without `merge`, one step for each instruction.
 
     The sizes of a sum's coefficients total at most `max_weight`. A product by a larger
@@ -104,7 +115,7 @@ def schedule(program: Program, max_weight: int, *, merge: bool) -> Schedule:
             instructions[position] = Instruction(Op.MUL, (*each.operands, fresh))
             fresh += 1
     results = {value for block in program.outputs for value in block.values}
-    absorbed = _absorbed(instructions, results, max_weight) if merge else set()
+    absorbed = _absorbed(instructions, results, max_weight, limits or Limits()) if merge else set()
     steps = [
         _step(instructions, position, absorbed)
         for position, each in enumerate(instructions)
@@ -138,7 +149,9 @@ def _is_sum(instruction: Instruction) -> bool:
     return instruction.op in (Op.MUL, Op.SQR) or bool(_weights(instruction))
 
 
-def _absorbed(instructions: list[Instruction], results: set[int], max_weight: int) -> set[int]:
+def _absorbed(
+    instructions: list[Instruction], results: set[int], max_weight: int, limits: Limits
+) -> set[int]:
     """The values that only one sum uses, and only linearly: they need no step of their own."""
     users = defaultdict(set)
     for position, instruction in enumerate(instructions):
@@ -154,15 +167,17 @@ def _absorbed(instructions: list[Instruction], results: set[int], max_weight: in
             continue
         if _is_sum(instructions[position]):
             (root,) = owners
-            if _within_bounds(_step(instructions, root, absorbed | {position}), max_weight):
+            if _within_bounds(_step(instructions, root, absorbed | {position}), max_weight, limits):
                 absorbed.add(position)
                 owner[position] = root
     return absorbed
 
 
-def _within_bounds(step: Step, max_weight: int) -> bool:
+def _within_bounds(step: Step, max_weight: int, limits: Limits) -> bool:
     assert isinstance(step.action, Sum)
-    return 0 < step.action.weight <= max_weight and len(step.operands) <= MAX_OPERANDS
+    if step.action.products and not limits.products:
+        return False
+    return 0 < step.action.weight <= max_weight and len(step.operands) <= limits.operands
 
 
 def _expand(instructions: list[Instruction], position: int, absorbed: set[int]) -> _Expansion:

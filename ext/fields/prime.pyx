@@ -13,6 +13,7 @@ from ecfast._ext.words cimport add_masked, add_scaled, shift_right, subtract, wi
 cdef extern from * nogil:
     """
     #include "table.h"
+    #include "int128.h"
     #define GCD_WORD_BITS 64
     #define GCD_MAX_BITS 2048
     #include "safegcd.h"

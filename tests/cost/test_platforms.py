@@ -51,7 +51,9 @@ def test_costs_scale_as_the_chain_paper_measured(name, ratio):
     assert pytest.approx(ratio) == large.M / small.M
 
 
-@pytest.mark.parametrize("name", cost.platform_names()[1:])
+@pytest.mark.parametrize(
+    "name", [name for name in cost.platform_names() if cost.platform(name).references]
+)
 def test_every_preset_costs_every_kind_of_field(name):
     table = cost.compare(
         ["glv174", "jac1271gls", "oef160", "bin167"], name, methods=["naf", "wnaf"]

@@ -1,5 +1,6 @@
 /* The known-answer test. Define ECFAST_NO_MAIN to use this file as a library. */
 #include <stdio.h>
+#include <string.h>
 
 static size_t from_hex(uint8_t *out, const char *text)
 {

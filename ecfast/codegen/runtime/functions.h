@@ -1,188 +1,233 @@
 /* The work of an exported kernel's functions, between their bytes and the traced programs.
- * Each that takes a secret has a frame of its own, which its public wrapper wipes. */
+ *
+ * All of it happens in the caller's elements e and words w. A program finds its inputs at their
+ * start, leaves its outputs there, and may overwrite the rest. So a point that is still needed
+ * stays at e, and a program gets a copy at e + 2. export/memory.py gives the sizes. */
 
-#define POINT_LIMBS (2 * LIMBS)
-#define ALIGNED __attribute__((aligned(32)))
+typedef void (*ecfast_program)(limb (*)[LIMBS], uint64_t *);
+
+#define WORKSPACE limb (*e)[LIMBS], uint64_t *w
+/* These add no frame of their own to the depth of the stack. */
+#define INLINED static inline __attribute__((always_inline, unused))
+
+/* Reads big-endian bytes into so many words. */
+static void read_number(uint64_t *words, size_t count, const uint8_t *bytes, size_t size)
+{
+    while (count--) {
+        uint64_t word = 0;
+        for (; size > 8 * count; size--)
+            word = (word << 8) | *bytes++;
+        words[count] = word;
+    }
+}
+
+static void write_number(uint8_t *bytes, const uint64_t *words, size_t size)
+{
+    uint64_t word = 0;
+    for (size_t i = 0; i < size; i++, word >>= 8) {
+        if (!(i & 7))
+            word = words[i >> 3];
+        bytes[size - 1 - i] = (uint8_t)word;
+    }
+}
+
+/* Reads a public coordinate, whose coefficients come from the highest. Returns 0 if one is too
+ * large. */
+static int read_coordinate(WORKSPACE, const uint8_t *bytes)
+{
+    for (size_t c = COEFFICIENTS; c--; bytes += COEFFICIENT_BYTES) {
+        size_t i = 0;
+        while (i + 1 < COEFFICIENT_BYTES && bytes[i] == largest_coefficient[i])
+            i++;
+        if (bytes[i] > largest_coefficient[i])
+            return 0;
+        read_number(w + c * COEFFICIENT_WORDS, COEFFICIENT_WORDS, bytes, COEFFICIENT_BYTES);
+    }
+    LOAD(e[0], w);
+    return 1;
+}
+
+/* Writes the first so many elements. */
+static void write_coordinates(WORKSPACE, uint8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        STORE(w, e[i], e[2]);
+        for (size_t c = COEFFICIENTS; c--; bytes += COEFFICIENT_BYTES)
+            write_number(bytes, w + c * COEFFICIENT_WORDS, COEFFICIENT_BYTES);
+    }
+}
+
+/* Runs a program on a copy of the point, and gives its flag. */
+INLINED int test_point(WORKSPACE, ecfast_program program)
+{
+    ecfast_copy(e + 2, e, 2 * ELEMENT_BYTES);
+    program(e + 2, w);
+    return (int)w[0];
+}
 
 /* Reads x and y. Returns 0 unless they are a point of the curve. */
-static int read_point(limb *point, const uint8_t *bytes)
+INLINED int read_point(WORKSPACE, const uint8_t *bytes)
 {
-    uint64_t is_on_curve;
-    if (!read_coordinate(point, bytes) || !read_coordinate(point + LIMBS, bytes + POINT_BYTES / 2))
-        return 0;
-    program_on_curve(0, &is_on_curve, 0, point);
-    return (int)is_on_curve;
+    return read_coordinate(e, w, bytes) && read_coordinate(e + 1, w, bytes + POINT_BYTES / 2)
+        && test_point(e, w, program_on_curve);
 }
 
-static void write_point(uint8_t *bytes, const limb *point)
+/* Multiplies the point, and returns 1 at infinity. `reduce` brings the scalar into the range that
+ * `ladder` takes. */
+INLINED int run_ladder(WORKSPACE, const uint8_t *scalar, ecfast_program reduce, ecfast_program ladder)
 {
-    write_coordinate(bytes, point);
-    write_coordinate(bytes + POINT_BYTES / 2, point + LIMBS);
+    read_number(w, SCALAR_WORDS, scalar, SCALAR_BYTES);
+    reduce(e + 2, w);
+    ladder(e, w);
+    return (int)w[0];
 }
 
-/* product = scalar * point. `reduce` brings the scalar into the range that `ladder` takes. */
-static uint64_t run_ladder(
-    limb *product, const uint8_t *scalar, const limb *point, ecfast_program reduce, ecfast_program ladder)
+INLINED int multiply(
+    WORKSPACE, uint8_t *out, const uint8_t *scalar, const uint8_t *bytes, ecfast_program reduce,
+    ecfast_program ladder)
 {
-    uint64_t given[SCALAR_WORDS] = {0}, reduced[REDUCED_WORDS], at_infinity;
-    read_number(given, scalar, SCALAR_BYTES);
-    reduce(0, reduced, given, 0);
-    ladder(product, &at_infinity, reduced, point);
+    if (!read_point(e, w, bytes))
+        return -1;
+    const int at_infinity = run_ladder(e, w, scalar, reduce, ladder);
+    write_coordinates(e, w, out, 2);
     return at_infinity;
 }
 
-static ECFAST_NOINLINE int multiply(
-    uint8_t *out, const uint8_t *scalar, const uint8_t *bytes, ecfast_program reduce, ecfast_program ladder)
-{
-    limb point[POINT_LIMBS] ALIGNED, product[POINT_LIMBS] ALIGNED;
-    if (!read_point(point, bytes))
-        return -1;
-    const uint64_t at_infinity = run_ladder(product, scalar, point, reduce, ladder);
-    write_point(out, product);
-    return (int)at_infinity;
-}
-
 /* 1 for the identity, which on an Edwards curve is affine. It does not branch. */
-static uint64_t is_identity(const limb *point, uint64_t at_infinity)
+INLINED int is_identity(WORKSPACE, int at_infinity)
 {
-    uint64_t has_its_coordinates;
-    program_is_identity(0, &has_its_coordinates, 0, point);
-    return has_its_coordinates & (at_infinity ^ IDENTITY_IS_AFFINE);
+    return test_point(e, w, program_is_identity) & (at_infinity ^ IDENTITY_IS_AFFINE);
 }
 
 /* Whether the generator's order takes this public point to the identity. */
-static int has_the_order(const limb *point)
+INLINED int has_the_order(WORKSPACE)
 {
-    limb product[POINT_LIMBS] ALIGNED;
     if (!HAS_COFACTOR)
         return 1;
-    const uint64_t at_infinity = run_ladder(product, ORDER, point, REDUCE_ANY, LADDER_ANY);
-    return (int)is_identity(product, at_infinity);
+    ecfast_copy(e + 2, e, 2 * ELEMENT_BYTES);
+    return is_identity(e + 2, w, run_ladder(e + 2, w, ORDER, REDUCE_ANY, LADDER_ANY));
 }
 
 /* Reads one of SEC 1's field elements. Returns 0 if it is outside the field. */
-static int read_sec1_element(limb *element, const uint8_t *bytes)
+INLINED int read_sec1_element(WORKSPACE, const uint8_t *bytes)
 {
-    uint64_t number[SEC1_WORDS] = {0}, is_in_field;
-    read_number(number, bytes, SEC1_BYTES);
-    program_from_number(element, &is_in_field, number, 0);
-    return (int)is_in_field;
+    read_number(w, SEC1_WORDS, bytes, SEC1_BYTES);
+    program_from_number(e, w);
+    return (int)w[0];
 }
 
-static void write_sec1_element(uint8_t *bytes, const limb *element)
+INLINED void write_sec1_element(WORKSPACE, uint8_t *bytes, size_t which)
 {
-    uint64_t number[SEC1_WORDS];
-    program_to_number(0, number, 0, element);
-    write_number(bytes, number, SEC1_BYTES);
+    ecfast_copy(e + 2, e + which, ELEMENT_BYTES);
+    program_to_number(e + 2, w);
+    write_number(bytes, w, SEC1_BYTES);
 }
 
 /* SEC 1's full validation of a public key. Returns 0 unless the point passes. */
-static int read_sec1_point(limb *point, const uint8_t *encoded, size_t length)
+static int read_sec1_point(WORKSPACE, const uint8_t *encoded, size_t length)
 {
-    uint64_t holds = 1;
-    if (length == 1 + 2 * SEC1_BYTES && encoded[0] == 4) {
-        if (!read_sec1_element(point, encoded + 1))
-            return 0;
-        if (!read_sec1_element(point + LIMBS, encoded + 1 + SEC1_BYTES))
-            return 0;
-    } else if (length == 1 + SEC1_BYTES && (encoded[0] == 2 || encoded[0] == 3)) {
-        const uint64_t bit = encoded[0] & 1;
-        if (!read_sec1_element(point, encoded + 1))
-            return 0;
-        program_find_y(point + LIMBS, &holds, &bit, point);
-    } else {
+    const int has_y = length == 1 + 2 * SEC1_BYTES && encoded[0] == 4;
+    const int is_compressed = length == 1 + SEC1_BYTES && (encoded[0] == 2 || encoded[0] == 3);
+    if (!(has_y || is_compressed) || !read_sec1_element(e, w, encoded + 1))
         return 0;
+    if (has_y && !read_sec1_element(e + 1, w, encoded + 1 + SEC1_BYTES))
+        return 0;
+    if (is_compressed) {
+        ecfast_copy(e + 1, e, ELEMENT_BYTES);
+        w[0] = encoded[0] & 1;
+        program_find_y(e + 1, w);
+        if (!w[0])
+            return 0;
     }
-    if (holds)
-        program_on_curve(0, &holds, 0, point);
-    return holds && !is_identity(point, 0) && has_the_order(point);
+    return test_point(e, w, program_on_curve) && !is_identity(e, w, 0) && has_the_order(e, w);
 }
 
-static int decode(uint8_t *out, const uint8_t *encoded, size_t length)
+INLINED int decode(WORKSPACE, uint8_t *out, const uint8_t *encoded, size_t length)
 {
-    limb point[POINT_LIMBS] ALIGNED;
-    if (!read_sec1_point(point, encoded, length))
+    if (!read_sec1_point(e, w, encoded, length))
         return -1;
-    write_point(out, point);
+    write_coordinates(e, w, out, 2);
     return 0;
 }
 
-static int encode(uint8_t *out, const uint8_t *bytes, int compressed)
+INLINED int encode(WORKSPACE, uint8_t *out, const uint8_t *bytes, int compressed)
 {
-    limb point[POINT_LIMBS] ALIGNED;
-    uint64_t bit;
-    if (!read_point(point, bytes))
+    if (!read_point(e, w, bytes))
         return -1;
-    if (is_identity(point, 0)) {
+    if (is_identity(e, w, 0)) {
         out[0] = 0;
         return 1;
     }
-    write_sec1_element(out + 1, point);
+    write_sec1_element(e, w, out + 1, 0);
     if (compressed) {
-        program_y_bit(0, &bit, 0, point);
-        out[0] = (uint8_t)(2 + bit);
+        out[0] = (uint8_t)(2 + test_point(e, w, program_y_bit));
         return 1 + SEC1_BYTES;
     }
     out[0] = 4;
-    write_sec1_element(out + 1 + SEC1_BYTES, point + LIMBS);
+    write_sec1_element(e, w, out + 1 + SEC1_BYTES, 1);
     return 1 + 2 * SEC1_BYTES;
 }
 
-static ECFAST_NOINLINE int agree(uint8_t *out, const uint8_t *scalar, const uint8_t *encoded, size_t length)
+INLINED int agree(WORKSPACE, uint8_t *out, const uint8_t *scalar, const uint8_t *encoded, size_t length)
 {
-    limb point[POINT_LIMBS] ALIGNED, product[POINT_LIMBS] ALIGNED;
-    if (!read_sec1_point(point, encoded, length)) {
-        memset(out, 0, SEC1_BYTES);
+    if (!read_sec1_point(e, w, encoded, length)) {
+        ecfast_clear(w, 8 * SEC1_WORDS);
+        write_number(out, w, SEC1_BYTES);
         return -1;
     }
-    const uint64_t at_infinity = run_ladder(product, scalar, point, REDUCE_CHECKED, LADDER_CHECKED);
-    const uint64_t fails = at_infinity | is_identity(product, at_infinity);
-    const uint8_t kept = (uint8_t)~ecfast_mask(fails);
-    write_sec1_element(out, product);
+    const int at_infinity = run_ladder(e, w, scalar, REDUCE_CHECKED, LADDER_CHECKED);
+    const int fails = at_infinity | is_identity(e, w, at_infinity);
+    const uint8_t kept = (uint8_t)~ecfast_mask((uint64_t)fails);
+    write_sec1_element(e, w, out, 0);
     for (size_t i = 0; i < SEC1_BYTES; i++)
         out[i] &= kept;
-    return -(int)fails;
+    return -fails;
 }
 
 #ifdef HAS_MUL_X
-static ECFAST_NOINLINE int multiply_x(uint8_t *out, const uint8_t *scalar, const uint8_t *x)
+INLINED int multiply_x(WORKSPACE, uint8_t *out, const uint8_t *scalar, const uint8_t *x)
 {
-    limb point[POINT_LIMBS] ALIGNED = {0}, product[POINT_LIMBS] ALIGNED;
-    uint64_t k[SCALAR_WORDS] = {0}, at_infinity;
 #if COEFFICIENTS == 1
-    uint64_t number[COEFFICIENT_WORDS] = {0};
-    read_number(number, x, COEFFICIENT_BYTES);
-    program_reduce_x(point, 0, number, 0);
+    read_number(w, COEFFICIENT_WORDS, x, COEFFICIENT_BYTES);
+    program_reduce_x(e, w);
 #else
-    if (!read_coordinate(point, x))
+    if (!read_coordinate(e, w, x))
         return -1;
 #endif
-    read_number(k, scalar, SCALAR_BYTES);
-    program_x(product, &at_infinity, k, point);
-    write_coordinate(out, product);
-    return (int)at_infinity;
+    ecfast_clear(e + 1, ELEMENT_BYTES);
+    read_number(w, SCALAR_WORDS, scalar, SCALAR_BYTES);
+    program_x(e, w);
+    const int at_infinity = (int)w[0];
+    write_coordinates(e, w, out, 1);
+    return at_infinity;
 }
 #endif
 
 #ifdef CHAIN_STEPS
-static ECFAST_NOINLINE int follow_chain(uint8_t *out, const uint8_t *chain, const uint8_t *bytes)
+INLINED int follow_chain(WORKSPACE, uint8_t *out, const uint8_t *chain, const uint8_t *bytes)
 {
-    limb start[2 * POINT_LIMBS] ALIGNED, product[POINT_LIMBS] ALIGNED;
-    uint64_t steps[1 + CHAIN_STEPS], failed;
-    if (!read_point(start, bytes) || (CHAIN_NEEDS_SUBGROUP && !has_the_order(start)))
+    if (!read_point(e, w, bytes) || (CHAIN_NEEDS_SUBGROUP && !has_the_order(e, w)))
         return -1;
 #ifdef CHAIN_MULTIPLES
-    memcpy(product, start, sizeof product);
-    for (int i = 0; i < 2; i++) {
-        if (run_ladder(start + i * POINT_LIMBS, CHAIN_MULTIPLES[i], product, REDUCE_ANY, LADDER_ANY))
-            return -1;
-    }
+    /* The first multiple is made beyond both places, and then the second in its own. */
+    ecfast_copy(e + 2, e, 2 * ELEMENT_BYTES);
+    ecfast_copy(e + 4, e, 2 * ELEMENT_BYTES);
+    if (run_ladder(e + 4, w, CHAIN_MULTIPLES[0], REDUCE_ANY, LADDER_ANY))
+        return -1;
+    ecfast_copy(e, e + 4, 2 * ELEMENT_BYTES);
+    if (run_ladder(e + 2, w, CHAIN_MULTIPLES[1], REDUCE_ANY, LADDER_ANY))
+        return -1;
 #endif
-    steps[0] = CHAIN_STEPS;
+#if STREAMS_DIGITS
+    read_number(w, (CHAIN_BYTES + 7) / 8, chain, CHAIN_BYTES);
+#else
+    w[0] = CHAIN_STEPS;
     for (int i = 0; i < CHAIN_STEPS; i++)
-        steps[1 + i] = (uint64_t)(chain[i >> 3] >> (7 - (i & 7))) & 1;
-    program_chain(product, &failed, steps, start);
-    write_point(out, product);
-    return -(int)failed;
+        w[1 + i] = (uint64_t)(chain[i >> 3] >> (7 - (i & 7))) & 1;
+#endif
+    program_chain(e, w);
+    const int failed = (int)w[0];
+    write_coordinates(e, w, out, 2);
+    return -failed;
 }
 #endif

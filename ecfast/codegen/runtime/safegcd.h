@@ -1,11 +1,12 @@
 /* Constant-time inversion by divsteps (Bernstein and Yang), starting from delta = 1/2.
  *
  * The includer includes table.h and defines GCD_WORD_BITS (32 or 64) and GCD_MAX_BITS.
+ * With 64, it includes int128.h too.
  * A number is signed: GCD_BITS bits a limb, with the sign and any excess in the last. */
 
 #if GCD_WORD_BITS == 64
 typedef int64_t gcd_limb;
-__extension__ typedef __int128 gcd_wide;
+typedef ecfast_signed_double gcd_wide;
 #define GCD_BITS 60
 #else
 typedef int32_t gcd_limb;

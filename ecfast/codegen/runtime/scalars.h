@@ -1,6 +1,6 @@
 /* The native primitives on scalars: arithmetic, the split, and the constant-time recodings.
- * The executor and the exported C both compile this file. Nothing here branches on, indexes by
- * or divides a value in a block.
+ * The executor and the exported C both compile this file, after words.h or words_thumb.h. Nothing
+ * here branches on, indexes by or divides a value in a block.
  *
  * A primitive is called as an operation is. Its context is an array of words: the number of
  * lanes, the bytes of one field element in all lanes, and then its own parameters.
@@ -8,12 +8,6 @@
  * lies at [i * lanes + lane], so a number of one word is also a flag or an index. */
 #ifndef ECFAST_SCALARS_H
 #define ECFAST_SCALARS_H
-
-#include <stddef.h>
-#include <string.h>
-
-#define ECFAST_PRIMITIVE(name) static ECFAST_UNUSED void scalar_##name(ECFAST_BLOCKS)
-#define ECFAST_HELPER static inline ECFAST_UNUSED
 
 #ifdef LANES
 #define ECFAST_LANES ((size_t)LANES)
@@ -36,18 +30,18 @@ ECFAST_HELPER uint64_t ecfast_mask(uint64_t bit)
  * That sum is at most (2^64 - 1)^2 + 2 (2^64 - 1) = 2^128 - 1, so it fits. */
 ECFAST_HELPER uint64_t ecfast_multiply_add(uint64_t a, uint64_t b, uint64_t c, uint64_t *carry)
 {
-#ifdef __SIZEOF_INT128__
-    __extension__ const unsigned __int128 total = (unsigned __int128)a * b + c + *carry;
+#ifdef ECFAST_HAS_DOUBLE_WORDS
+    const ecfast_double total = (ecfast_double)a * b + c + *carry;
     *carry = (uint64_t)(total >> 64);
     return (uint64_t)total;
 #else
     /* The same bound holds for each product of 32-bit halves with two halves added. */
-    const uint64_t a0 = (uint32_t)a, a1 = a >> 32;
-    const uint64_t b0 = (uint32_t)b, b1 = b >> 32;
-    const uint64_t low = a0 * b0 + (uint32_t)c + (uint32_t)*carry;
-    const uint64_t first = a0 * b1 + (low >> 32) + (c >> 32);
-    const uint64_t second = a1 * b0 + (uint32_t)first + (*carry >> 32);
-    *carry = a1 * b1 + (first >> 32) + (second >> 32);
+    const uint32_t a0 = (uint32_t)a, a1 = (uint32_t)(a >> 32);
+    const uint32_t b0 = (uint32_t)b, b1 = (uint32_t)(b >> 32);
+    const uint64_t low = ecfast_long_product(a0, b0) + (uint32_t)c + (uint32_t)*carry;
+    const uint64_t first = ecfast_long_product(a0, b1) + (low >> 32) + (c >> 32);
+    const uint64_t second = ecfast_long_product(a1, b0) + (uint32_t)first + (*carry >> 32);
+    *carry = ecfast_long_product(a1, b1) + (first >> 32) + (second >> 32);
     return (second << 32) | (uint32_t)low;
 #endif
 }
@@ -67,8 +61,8 @@ ECFAST_HELPER uint64_t ecfast_bits(const uint64_t *number, size_t lanes, size_t 
     const uint64_t *word = number + (start >> 6) * lanes;
     /* If all lie in one word, that is read again, and lands above the bits that are kept. */
     const uint64_t last = word[((offset + count - 1) >> 6) * lanes];
-    const uint64_t value = (word[0] >> offset) | ((last << 1) << (63 - offset));
-    return value & (((uint64_t)1 << count) - 1);
+    const uint64_t value = ecfast_right(word[0], offset) | ecfast_left(last << 1, 63 - offset);
+    return value & (ecfast_left(1, count) - 1);
 }
 
 /* Writes the magnitude of one lane's number to adjacent words, and returns its sign bit.
@@ -85,34 +79,6 @@ ECFAST_HELPER uint64_t ecfast_magnitude(
     return negative;
 }
 
-/* A wider load would have to wait until the words that an operation has just stored reach the
- * cache. The barrier keeps the compiler from making one. */
-ECFAST_HELPER void ecfast_copy_word(void *to, const void *from, size_t offset)
-{
-    size_t word;
-    memcpy(&word, (const char *)from + offset, sizeof word);
-    ECFAST_BARRIER(word);
-    memcpy((char *)to + offset, &word, sizeof word);
-}
-
-/* Copies a short block by the processor's words. */
-ECFAST_HELPER void ecfast_copy(void *to, const void *from, size_t size)
-{
-    const size_t word = sizeof(size_t);
-    size_t done = 0;
-    for (; done + 4 * word <= size; done += 4 * word) {
-        ecfast_copy_word(to, from, done);
-        ecfast_copy_word(to, from, done + word);
-        ecfast_copy_word(to, from, done + 2 * word);
-        ecfast_copy_word(to, from, done + 3 * word);
-    }
-    for (; done + word <= size; done += word)
-        ecfast_copy_word(to, from, done);
-    /* No limb is shorter than 4 bytes. */
-    if (done < size)
-        memcpy((char *)to + done, (const char *)from + done, 4);
-}
-
 /* Parameters: elements, words. b0 = b1. */
 ECFAST_PRIMITIVE(copy)
 {
@@ -122,7 +88,7 @@ ECFAST_PRIMITIVE(copy)
 /* Parameter: elements. Each becomes 0, which is all zero bits in every representation. */
 ECFAST_PRIMITIVE(clear)
 {
-    memset(b0, 0, ECFAST_PARAMETER(0) * ECFAST_ELEMENT_BYTES);
+    ecfast_clear(b0, ECFAST_PARAMETER(0) * ECFAST_ELEMENT_BYTES);
 }
 
 /* One lane of an operand of the arithmetic below. Past its end, every word is `extension`. */
@@ -176,7 +142,7 @@ ECFAST_WORDWISE(bitwise_xor, 0, a ^ b)
 ECFAST_PRIMITIVE(multiply)
 {
     const size_t lanes = ECFAST_LANES, words = ECFAST_PARAMETER(0);
-    memset(b0, 0, 8 * words * lanes);
+    ecfast_clear(b0, 8 * words * lanes);
     for (size_t lane = 0; lane < lanes; lane++) {
         const ecfast_operand left = ecfast_operand_at(b1, lanes, lane, ECFAST_PARAMETERS + 1);
         const ecfast_operand right = ecfast_operand_at(b2, lanes, lane, ECFAST_PARAMETERS + 3);
@@ -203,7 +169,7 @@ ECFAST_PRIMITIVE(shift_right)
             const uint64_t high = ecfast_word(&number, (amount >> 6) + i + 1);
             /* Two shifts, since one by 64 is undefined. */
             ((uint64_t *)b0)[i * lanes + lane] =
-                (low >> (amount & 63)) | ((high << 1) << (63 - (amount & 63)));
+                ecfast_right(low, amount & 63) | ecfast_left(high << 1, 63 - (amount & 63));
         }
     }
 }
@@ -219,20 +185,19 @@ ECFAST_PRIMITIVE(split)
     const size_t lanes = ECFAST_LANES, dimension = ECFAST_PARAMETER(0);
     const size_t scalar_words = ECFAST_PARAMETER(1), part_words = ECFAST_PARAMETER(2);
     const size_t multiplier_words = ECFAST_PARAMETER(3), scratch_words = ECFAST_PARAMETER(4);
-    const uint64_t fixed = ECFAST_PARAMETERS[6];
-    const uint64_t if_even = ECFAST_PARAMETERS[7], if_odd = ECFAST_PARAMETERS[8];
+    const size_t fixed = ECFAST_PARAMETER(6), if_even = ECFAST_PARAMETER(7), if_odd = ECFAST_PARAMETER(8);
     uint64_t *scratch = (uint64_t *)b1, *quotient = scratch + ECFAST_PARAMETER(5);
 
-    memset(b0, 0, 8 * dimension * part_words * lanes);
-    memcpy(b0, b2, 8 * (scalar_words < part_words ? scalar_words : part_words) * lanes);
+    ecfast_clear(b0, 8 * dimension * part_words * lanes);
+    ecfast_copy(b0, b2, 8 * (scalar_words < part_words ? scalar_words : part_words) * lanes);
     for (size_t lane = 0; lane < lanes; lane++) {
         const uint64_t *scalar = (const uint64_t *)b2 + lane;
         const uint64_t *constant = ECFAST_PARAMETERS + 9;
-        const uint64_t parities = if_even ^ ((if_even ^ if_odd) & ecfast_mask(scalar[0] & 1));
+        const size_t parities = if_even ^ ((if_even ^ if_odd) & (size_t)ecfast_mask(scalar[0] & 1));
         for (size_t j = 0; j < dimension; j++) {
             const uint64_t *multiplier = constant + scratch_words;
             uint64_t pending = 0;
-            memcpy(scratch, constant, 8 * scratch_words);
+            ecfast_copy(scratch, constant, 8 * scratch_words);
             for (size_t row = 0; row + multiplier_words < scratch_words; row++) {
                 uint64_t *total = scratch + row, carry = 0;
                 for (size_t i = 0; i < multiplier_words && row < scalar_words; i++)
@@ -297,84 +262,109 @@ ECFAST_PRIMITIVE(changes)
         out[i] = bits[i] ^ next[i];
 }
 
-/* Parameters: count, window. b0 = an index and a sign for each signed odd digit of (b1 | 1).
+/* Writes the index and the sign of digit i of (k | 1), which has so many signed odd digits.
  *
- * Before: |b1| < 2^(window * count), and b1 has a bit beyond those. After: each digit is
- * +-(2 index + 1), below 2^window in size, and (b1 | 1) is the sum of digit[i] 2^(window i).
- * With m = (b1 >> 1) + 2^(window * count - 1), which is not negative, and m[i] its windows, the
- * digits 2 m[i] - (2^window - 1) add up to 2 m - (2^(window * count) - 1) = 2 (b1 >> 1) + 1.
+ * Before: |k| < 2^(window * count), and k has a bit beyond those. After: each digit is
+ * +-(2 index + 1), below 2^window in size, and (k | 1) is the sum of digit[i] 2^(window i).
+ * With m = (k >> 1) + 2^(window * count - 1), which is not negative, and m[i] its windows, the
+ * digits 2 m[i] - (2^window - 1) add up to 2 m - (2^(window * count) - 1) = 2 (k >> 1) + 1.
  * So there is no carry from digit to digit, and the addition only flips m's top bit. */
+ECFAST_HELPER void ecfast_signed_digit(
+    uint64_t *out, const uint64_t *k, size_t lanes, size_t count, size_t window, size_t i)
+{
+    const size_t bits = (size_t)ecfast_bits(k, lanes, 1 + window * i, window);
+    const size_t negative = (bits >> (window - 1)) ^ (size_t)(i + 1 < count);
+    out[0] = (bits ^ (size_t)ecfast_mask(negative)) & (((size_t)1 << (window - 1)) - 1);
+    out[lanes] = negative;
+}
+
+/* Parameters: count, window. b0 = an index and a sign for each signed odd digit of (b1 | 1). */
 ECFAST_PRIMITIVE(signed_digits)
 {
     const size_t lanes = ECFAST_LANES, count = ECFAST_PARAMETER(0), window = ECFAST_PARAMETER(1);
-    const uint64_t index_mask = ((uint64_t)1 << (window - 1)) - 1;
     for (size_t lane = 0; lane < lanes; lane++) {
         uint64_t *out = (uint64_t *)b0 + lane;
-        for (size_t i = 0; i < count; i++, out += 2 * lanes) {
-            const uint64_t bits = ecfast_bits((const uint64_t *)b1 + lane, lanes, 1 + window * i, window);
-            const uint64_t negative = (bits >> (window - 1)) ^ (uint64_t)(i + 1 < count);
-            out[0] = (bits ^ ecfast_mask(negative)) & index_mask;
-            out[lanes] = negative;
-        }
+        for (size_t i = 0; i < count; i++, out += 2 * lanes)
+            ecfast_signed_digit(out, (const uint64_t *)b1 + lane, lanes, count, window, i);
     }
+}
+
+/* Writes the rows of one lane's sign-aligned recoding, and for each later part a flag that is set
+ * if its sign is not the first's. It returns the first's. `sign_aligned` gives the parameters.
+ *
+ * The first part's magnitude has a digit 1 or -1 in every column: -1 where its next bit is 0,
+ * except in the last. Let N mark those columns. Another magnitude m has the digits
+ * R = (m + N) xor N with the same signs, since their sum is (R & ~N) - (R & N) = (R xor N) - N.
+ * The rows are N, and then each R. */
+ECFAST_HELPER uint64_t ecfast_align(
+    uint64_t *rows, uint64_t *flags, const uint64_t *part, size_t lanes, const uint64_t *parameters)
+{
+    const size_t last = (size_t)parameters[0] * (size_t)parameters[1] - 1;
+    const size_t parts = (size_t)parameters[2], words = (size_t)parameters[3];
+    const uint64_t is_negative = ecfast_magnitude(rows, part, lanes, words, 1);
+    for (size_t i = 0; i < words; i++) {
+        const uint64_t above = i + 1 < words ? rows[i + 1] : 0;
+        rows[i] = ~((rows[i] >> 1) | (above << 63));
+        if (i >= (last >> 6))
+            rows[i] &= i > (last >> 6) ? 0 : ecfast_left(1, last & 63) - 1;
+    }
+    for (size_t j = 1; j < parts; j++) {
+        uint64_t *row = rows + j * words, carry = 0;
+        const uint64_t sign = ecfast_magnitude(row, part + j * words * lanes, lanes, words, 0);
+        flags[(j - 1) * lanes] = sign ^ is_negative;
+        for (size_t i = 0; i < words; i++)
+            row[i] = ecfast_add(row[i], rows[i], &carry) ^ rows[i];
+    }
+    return is_negative;
+}
+
+/* Writes the index of column i, which has a bit from each later part, and returns its sign. */
+ECFAST_HELPER uint64_t ecfast_column(
+    uint64_t *index, const uint64_t *rows, size_t parts, size_t words, size_t i)
+{
+    const uint64_t *word = rows + (i >> 6);
+    size_t bits = 0;
+    for (size_t j = parts - 1; j; j--)
+        bits = 2 * bits + ((size_t)ecfast_right(word[j * words], i & 63) & 1);
+    *index = bits;
+    return ecfast_right(word[0], i & 63) & 1;
+}
+
+/* The same for window i of two parts. Its index has, from its top column down, the second part's
+ * bit and, before that of each lower column, a bit that is set if that has the top one's sign. */
+ECFAST_HELPER uint64_t ecfast_columns(
+    uint64_t *index, const uint64_t *rows, size_t window, size_t words, size_t i)
+{
+    const size_t negatives = (size_t)ecfast_bits(rows, 1, window * i, window);
+    const size_t second = (size_t)ecfast_bits(rows + words, 1, window * i, window);
+    const size_t top = negatives >> (window - 1);
+    const size_t agree = ~(negatives ^ (size_t)ecfast_mask(top));
+    size_t bits = second >> (window - 1);
+    for (size_t j = window - 1; j--;)
+        bits = 4 * bits + 2 * ((agree >> j) & 1) + ((second >> j) & 1);
+    *index = bits;
+    return top;
 }
 
 /* The sign-aligned recoding (GLV-SAC) of Faz-Hernandez, Longa and Sanchez.
  *
  * Parameters: count, window, the number of parts, the words of each. A window above 1 takes two
  * parts. b2 holds the parts, below 2^(window * count - 1) in size, and the first is made odd.
- * b0 = an index and a sign for each window, and then for each later part a flag that is set if
- * its sign is not the first's. b1 is scratch for one lane's parts.
- *
- * The first part's magnitude has a digit 1 or -1 in every column: -1 where its next bit is 0,
- * except in the last. Let N mark those columns. Another magnitude m has the digits
- * R = (m + N) xor N with the same signs, since their sum is (R & ~N) - (R & N) = (R xor N) - N. */
+ * b0 = an index and a sign for each window, and then the flags of the later parts. b1 is scratch
+ * for one lane's rows. */
 ECFAST_PRIMITIVE(sign_aligned)
 {
     const size_t lanes = ECFAST_LANES, count = ECFAST_PARAMETER(0), window = ECFAST_PARAMETER(1);
     const size_t parts = ECFAST_PARAMETER(2), words = ECFAST_PARAMETER(3);
-    const size_t last = window * count - 1;
-    uint64_t *signs = (uint64_t *)b1;
+    uint64_t *rows = (uint64_t *)b1;
     for (size_t lane = 0; lane < lanes; lane++) {
-        const uint64_t *part = (const uint64_t *)b2 + lane;
         uint64_t *out = (uint64_t *)b0 + lane;
-        const uint64_t is_negative = ecfast_magnitude(signs, part, lanes, words, 1);
-        for (size_t i = 0; i < words; i++) {
-            const uint64_t above = i + 1 < words ? signs[i + 1] : 0;
-            signs[i] = ~((signs[i] >> 1) | (above << 63));
-            if (i >= (last >> 6))
-                signs[i] &= i > (last >> 6) ? 0 : ((uint64_t)1 << (last & 63)) - 1;
-        }
-        for (size_t j = 1; j < parts; j++) {
-            uint64_t *row = signs + j * words, carry = 0;
-            const uint64_t sign = ecfast_magnitude(row, part + j * words * lanes, lanes, words, 0);
-            out[(2 * count + j - 1) * lanes] = sign ^ is_negative;
-            for (size_t i = 0; i < words; i++)
-                row[i] = ecfast_add(row[i], signs[i], &carry) ^ signs[i];
-        }
-
-        /* A single column's index has a bit from each later part. */
-        for (size_t i = 0; i < count && window == 1; i++, out += 2 * lanes) {
-            const uint64_t *word = signs + (i >> 6);
-            uint64_t index = 0;
-            for (size_t j = parts - 1; j; j--)
-                index = 2 * index + ((word[j * words] >> (i & 63)) & 1);
-            out[0] = index;
-            out[lanes] = ((word[0] >> (i & 63)) & 1) ^ is_negative;
-        }
-        /* A window's index has, from its top column down, the second part's bit and, before
-         * that of each lower column, a bit that is set if the column has the top one's sign. */
-        for (size_t i = 0; i < count && window > 1; i++, out += 2 * lanes) {
-            const uint64_t negatives = ecfast_bits(signs, 1, window * i, window);
-            const uint64_t bits = ecfast_bits(signs + words, 1, window * i, window);
-            const uint64_t top = negatives >> (window - 1);
-            const uint64_t agree = ~(negatives ^ ecfast_mask(top));
-            uint64_t index = bits >> (window - 1);
-            for (size_t j = window - 1; j--;)
-                index = 4 * index + 2 * ((agree >> j) & 1) + ((bits >> j) & 1);
-            out[0] = index;
-            out[lanes] = top ^ is_negative;
-        }
+        const uint64_t is_negative = ecfast_align(
+            rows, out + 2 * count * lanes, (const uint64_t *)b2 + lane, lanes, ECFAST_PARAMETERS);
+        for (size_t i = 0; i < count && window == 1; i++, out += 2 * lanes)
+            out[lanes] = ecfast_column(out, rows, parts, words, i) ^ is_negative;
+        for (size_t i = 0; i < count && window > 1; i++, out += 2 * lanes)
+            out[lanes] = ecfast_columns(out, rows, window, words, i) ^ is_negative;
     }
 }
 

@@ -17,8 +17,8 @@ typedef struct {
 ECFAST_HELPER ecfast_tau ecfast_tau_times(ecfast_tau element, const int64_t *factor)
 {
     ecfast_tau product;
-    product.a = element.a * factor[0] + element.b * factor[2];
-    product.b = element.a * factor[1] + element.b * factor[3];
+    product.a = ecfast_times(element.a, factor[0]) + ecfast_times(element.b, factor[2]);
+    product.b = ecfast_times(element.a, factor[1]) + ecfast_times(element.b, factor[3]);
     return product;
 }
 
@@ -27,7 +27,7 @@ ECFAST_HELPER ecfast_tau ecfast_tau_times(ecfast_tau element, const int64_t *fac
 ECFAST_HELPER void ecfast_tau_limbs(
     ecfast_tau *limbs, const uint64_t *parts, size_t lanes, size_t words, size_t count, size_t bits)
 {
-    const int64_t half = (int64_t)1 << (bits - 1);
+    const int64_t half = (int64_t)ecfast_left(1, bits - 1);
     for (size_t i = 0; i < count; i++) {
         limbs[i].a = (int64_t)ecfast_bits(parts, lanes, bits * i, bits);
         limbs[i].b = (int64_t)ecfast_bits(parts + words * lanes, lanes, bits * i, bits);
@@ -40,10 +40,10 @@ ECFAST_HELPER void ecfast_tau_limbs(
  * is a multiple of tau^(bits + extra). */
 ECFAST_HELPER ecfast_tau ecfast_tau_take_low(ecfast_tau *limbs, size_t bits, size_t extra)
 {
-    const int64_t mask = ((int64_t)1 << extra) - 1;
+    const int64_t mask = (int64_t)ecfast_left(1, extra) - 1;
     ecfast_tau low;
-    low.a = limbs[0].a + ((limbs[1].a & mask) << bits);
-    low.b = limbs[0].b + ((limbs[1].b & mask) << bits);
+    low.a = limbs[0].a + (int64_t)ecfast_left(limbs[1].a & mask, bits);
+    low.b = limbs[0].b + (int64_t)ecfast_left(limbs[1].b & mask, bits);
     limbs[1].a &= ~mask;
     limbs[1].b &= ~mask;
     return low;
@@ -54,15 +54,15 @@ ECFAST_HELPER ecfast_tau ecfast_tau_take_low(ecfast_tau *limbs, size_t bits, siz
 ECFAST_HELPER void ecfast_tau_next_limb(
     ecfast_tau *limbs, size_t count, size_t bits, const int64_t *factor, ecfast_tau carry)
 {
-    const int64_t mask = ((int64_t)1 << bits) - 1;
+    const int64_t mask = (int64_t)ecfast_left(1, bits) - 1;
     for (size_t i = 1; i < count; i++) {
         const ecfast_tau product = ecfast_tau_times(limbs[i], factor);
         carry.a += product.a;
         carry.b += product.b;
         limbs[i - 1].a = carry.a & mask;
         limbs[i - 1].b = carry.b & mask;
-        carry.a >>= bits;
-        carry.b >>= bits;
+        carry.a = ecfast_signed_right(carry.a, bits);
+        carry.b = ecfast_signed_right(carry.b, bits);
     }
     limbs[count - 1] = carry;
 }
@@ -83,7 +83,7 @@ ECFAST_PRIMITIVE(tau_digits)
     const size_t lanes = ECFAST_LANES, count = ECFAST_PARAMETER(0), window = ECFAST_PARAMETER(1);
     const size_t words = ECFAST_PARAMETER(2), limb_count = ECFAST_PARAMETER(3), bits = ECFAST_PARAMETER(4);
     const int64_t *factors = (const int64_t *)ECFAST_PARAMETERS + 5;
-    const int64_t half = (int64_t)1 << (window - 1);
+    const int64_t half = (int64_t)ecfast_left(1, window - 1);
     ecfast_tau *limbs = (ecfast_tau *)b1;
     for (size_t lane = 0; lane < lanes; lane++) {
         uint64_t *out = (uint64_t *)b0 + lane;
@@ -92,11 +92,11 @@ ECFAST_PRIMITIVE(tau_digits)
             ecfast_tau low = ecfast_tau_take_low(limbs, bits, 1);
             for (size_t done = 0; done < bits && left; done += window, left--, out += 2 * lanes) {
                 const ecfast_tau scaled = ecfast_tau_times(low, factors);
-                const uint64_t negative = (((uint64_t)scaled.a >> window) & 1) ^ (uint64_t)(left > 1);
+                const uint64_t negative = (ecfast_right(scaled.a, window) & 1) ^ (uint64_t)(left > 1);
                 out[0] = (((uint64_t)scaled.a >> 1) ^ ecfast_mask(negative)) & (uint64_t)(half - 1);
                 out[lanes] = negative;
-                low.a = (scaled.a >> window) | 1;
-                low.b = (scaled.b + half) >> window;
+                low.a = ecfast_signed_right(scaled.a, window) | 1;
+                low.b = ecfast_signed_right(scaled.b + half, window);
             }
             ecfast_tau_next_limb(limbs, limb_count, bits, factors + 4, low);
         }

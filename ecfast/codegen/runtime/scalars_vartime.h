@@ -49,7 +49,7 @@ ECFAST_HELPER void ecfast_list_terms(
 ECFAST_HELPER int16_t *ecfast_clear_marks(uint64_t *scratch, size_t places)
 {
     const size_t words = (places + 63) >> 6;
-    memset(scratch, 0, 8 * words);
+    ecfast_clear(scratch, 8 * words);
     return (int16_t *)(scratch + words);
 }
 
@@ -152,7 +152,7 @@ ECFAST_PRIMITIVE(columns_vartime)
     uint64_t *first = (uint64_t *)b1, *second = first + words, *negatives = second + words;
     uint64_t *marks = negatives + 2 * words, signs[2] = {0, 0};
     int16_t *digits = ecfast_clear_marks(marks, length);
-    memset(second, 0, 3 * 8 * words);
+    ecfast_clear(second, 3 * 8 * words);
     for (size_t j = 0; j < ECFAST_PARAMETER(1); j++)
         signs[j] = 0 - ecfast_magnitude(first + j * words, (const uint64_t *)b2 + j * words, 1, words, 0);
     if (ECFAST_PARAMETER(4))

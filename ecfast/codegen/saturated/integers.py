@@ -17,7 +17,9 @@ def copies(machine: Machine, number: Number) -> list[Word]:
 
 
 def multiply(machine: Machine, first: Number, second: Number) -> list[Word]:
-    """Give the double-length product, by operand scanning."""
+    """Give the double-length product, by operand scanning unless the machine has its own order."""
+    if product := machine.product(first, second):
+        return product
     if first is second:
         return _square(machine, first)
     if len(first) == len(second) == 2:
@@ -94,4 +96,8 @@ def subtract_once(machine: Machine, number: list[Word], modulus: Sequence[int]) 
     """Give the least residue of a number below twice the modulus, which may be a word longer."""
     reduced = copies(machine, number)
     machine.subtract(reduced, modulus)
+    if not machine.has_conditional_move:
+        del reduced[len(modulus) :]
+        machine.add(reduced, masked(machine, modulus, machine.carry_mask()))
+        return reduced
     return [machine.take_if_carry(reduced[i], number[i]) for i in range(len(modulus))]

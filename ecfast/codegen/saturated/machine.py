@@ -36,6 +36,8 @@ class Machine(Protocol):
     """
 
     word_bits: int
+    # Whether `take_if_carry` is one instruction, and there are registers for both of its choices.
+    has_conditional_move: bool = True
 
     def copy(self, source: Source) -> Word:
         """Give a word that may be updated. It should cost nothing if the source is now dead."""
@@ -117,6 +119,13 @@ class Machine(Protocol):
 
         For k words, the sum is at most (W^k - 1) + (W - 1)(W^k - 1), which is below W^(k + 1).
         """
+
+    def product(self, first: Number, second: Number) -> list[Word] | None:
+        """Give the whole product, if the processor has a better order for it than row by row.
+
+        For a square, the two numbers are the same object.
+        """
+        return None
 
     def finish_square(self, cross: list[Word], number: Number) -> list[Word]:
         """Give 2 W cross plus each number[i]^2 W^(2i), which the caller knows to fit 2k words.

@@ -1,4 +1,4 @@
-"""Arithmetic modulo p = R - c, where c is longer than a word but under half as long as p.
+"""Arithmetic modulo a p that divides R - c, where c is longer than a word but below sqrt(R).
 
 R = c (mod p), so a number L + H R folds to L + H c. An element is any n words. Every value on the
 way is non-negative and carries a bound, which decides its length and how often it is folded.
@@ -65,8 +65,20 @@ class WideFold:
         return self._reduce(value)
 
     def canonical(self, number: Number) -> list[Word]:
-        """Give the least residue. Any n words are below R = p + c, and so below 2p."""
-        return subtract_once(self.machine, copies(self.machine, number), self._words_of(self.p))
+        """Give the least residue.
+
+        Let p = 2^k - d. The bits from k up are below 2^(wn - k), so d times them is below c. That
+        fold leaves less than 2^k + c = p + d + c, which is below 2p since d <= c <= p/4.
+        """
+        machine = self.machine
+        prime = self.plan.prime
+        words = copies(machine, number)
+        if shift := prime.bits % machine.word_bits:
+            high_bits = machine.shift_right(machine.copy(words[-1]), shift)
+            folded = machine.scaled(high_bits, self._words_of(prime.c))
+            machine.bit_and(words[-1], (1 << shift) - 1)
+            self._add(words, folded)
+        return subtract_once(machine, words, self._words_of(self.p))
 
     def _reduce(self, value: _Value) -> list[Word]:
         """Fold down to n words.
