@@ -35,6 +35,7 @@ bench: install
 	"$(BIN)/python" benchmarks/native_peers.py
 	"$(BIN)/python" benchmarks/speed.py
 	"$(BIN)/python" benchmarks/exports.py
+	"$(BIN)/python" benchmarks/java.py
 	"$(BIN)/python" benchmarks/predictions.py
 	"$(BIN)/python" benchmarks/searches.py
 	"$(BIN)/python" benchmarks/loading.py

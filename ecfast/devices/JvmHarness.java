@@ -27,8 +27,8 @@ public final class JvmHarness {
             String[] name = arguments[4 + i].split("\\.");
             work[i] = Class.forName(name[0]).getDeclaredMethod(name[1], int.class);
             work[i].setAccessible(true);
-            warmUp(work[i], Integer.parseInt(arguments[1]), Long.parseLong(arguments[2]));
         }
+        warmUp(work, Integer.parseInt(arguments[1]), 1_000_000 * Long.parseLong(arguments[2]));
         for (int i = 0; i < work.length; i++) {
             repetitions[i] = repetitionsOf(work[i]);
         }
@@ -49,17 +49,23 @@ public final class JvmHarness {
         return System.nanoTime() - start;
     }
 
-    private static long compilingMillis() {
-        return COMPILER != null && COMPILER.isCompilationTimeMonitoringSupported() ? COMPILER.getTotalCompilationTime() : 0;
+    private static long compilingNanos() {
+        boolean isKnown = COMPILER != null && COMPILER.isCompilationTimeMonitoringSupported();
+        return isKnown ? 1_000_000 * COMPILER.getTotalCompilationTime() : 0;
     }
 
-    /* Makes so many short calls, so that the work's own method is compiled too. Slow work stops
-     * at the limit, which leaves out the time that the compiler took. */
-    private static void warmUp(Method work, int calls, long limitMillis) throws ReflectiveOperationException {
-        long compilingBefore = compilingMillis();
-        long spent = 0;
-        for (int call = 0; call < calls && spent / 1_000_000 - (compilingMillis() - compilingBefore) < limitMillis; call++) {
-            spent += nanos(work, 2);
+    /* Makes many short calls, so that each work's own method is compiled too. They take turns, as
+     * the JVM discards code that lies unused. Slow work stops at the limit, which leaves out the
+     * time that the compiler took. */
+    private static void warmUp(Method[] work, int calls, long limit) throws ReflectiveOperationException {
+        long[] spent = new long[work.length];
+        for (int call = 0; call < calls; call++) {
+            for (int i = 0; i < work.length; i++) {
+                if (spent[i] < limit) {
+                    long compiling = compilingNanos();
+                    spent[i] += nanos(work[i], 2) - (compilingNanos() - compiling);
+                }
+            }
         }
     }
 

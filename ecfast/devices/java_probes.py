@@ -30,8 +30,10 @@ def probe_class(recipe: Recipe, operations: Iterable[str], class_name: str) -> s
     code = FieldCode(recipe, members)
     elements = SCANNED_ELEMENTS + _ENTRY_ELEMENTS
     out = f"AT_OPERANDS + {SCANNED_ELEMENTS * limbs}"
-    row = f"e, AT_OPERANDS, {_ENTRY_ELEMENTS}, {_ENTRIES}"
-    work = [_work(LOOKUP, f"lookUp(e, {out}, {row}, i % {_ENTRIES});")]
+    index = members.words("INDEX", 1)
+    count = members.words("COUNT", 1)
+    look_up = call(code.lookup(_ENTRY_ELEMENTS), out, "AT_OPERANDS", index, count)
+    work = [_work(LOOKUP, f"w[{index}] = i % {_ENTRIES};\nw[{count}] = {_ENTRIES};\n{look_up}")]
     for name in operations:
         program = recipe.programs[name]
         places = []

@@ -33,11 +33,12 @@ class WarmUp(NamedTuple):
 
 # The optimising compiler takes each method after 100 calls in place of 5000, and the work waits
 # for it. The code that it makes is what a long-running program would reach.
-QUICK = WarmUp(
-    (_ANY_JVM, "-XX:-TieredCompilation", "-XX:CompileThresholdScaling=0.02", "-Xbatch"), 200, 3000
-)
+_EARLY = ("-XX:-TieredCompilation", "-XX:CompileThresholdScaling=0.02", "-Xbatch")
+# There is room for hundreds of kernels, and none is discarded while the others are compiled.
+_KEPT = ("-XX:ReservedCodeCacheSize=512m", "-XX:-UseCodeCacheFlushing")
+QUICK = WarmUp((_ANY_JVM, *_EARLY, *_KEPT), 200, 3000)
 # The JVM as it comes, which needs up to 15000 calls of a method.
-DEFAULT_JVM = WarmUp((), 10_000, 20_000)
+DEFAULT_JVM = WarmUp((), 10_000, 60_000)
 
 
 def timed(

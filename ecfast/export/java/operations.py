@@ -13,6 +13,7 @@ from ecfast.export.java.members import Members, call
 from ecfast.export.java.syntax import braced, constant_array, private_constants, runtime
 from ecfast.formulas.inversion import inversion_program
 from ecfast.formulas.operations import operation_named
+from ecfast.formulas.schema import lookup_name
 from ecfast.model.field import Value
 from ecfast.model.limits import ceil_div
 from ecfast.program.instructions import Op, Program
@@ -46,17 +47,29 @@ class FieldCode:
         self._printer = JavaPrinter()
         self._steps: dict[Action, str] = {Op.INV: "invert", Op.INV_BASE: "invertBase"}
         self._constants: dict[Value, int] = {}
-        self._defined = {"load", "store"}
+        self._defined = {"op_load", "op_store"}
         self._define_conversions()
         self._define_inversions()
 
     def operation(self, name: str) -> str:
         """Name the method of an operation. It takes `e`, `w`, and the index of each block."""
         method = f"op_{name}"
-        if name not in self._defined:
-            self._defined.add(name)
+        if method not in self._defined:
+            self._defined.add(method)
             is_hot = operation_named(name, self.recipe.points).hot
             self._define(method, self.recipe.programs[name], "VALUES", is_hot=is_hot)
+        return method
+
+    def lookup(self, elements: int, table: str = "e") -> str:
+        """Name the method that copies entry number w[b2], of the w[b3] at b1 in an array, to b0.
+
+        It reads every entry.
+        """
+        method = f"{lookup_name(elements)}_in_{table.lower()}"
+        if method not in self._defined:
+            self._defined.add(method)
+            scans = list(_scans(table, elements * self.plan.element_limbs))
+            self._members.define(method, _blocks(4), scans)
         return method
 
     def declarations(self) -> list[str]:
@@ -81,7 +94,6 @@ class FieldCode:
             constant_array("int", "FIELD_CONSTANTS", limbs),
             runtime("arrays.java"),
             runtime("safegcd.java"),
-            self._scan(),
         ]
 
     def _define(self, method: str, program: Program, area: str, *, is_hot: bool) -> None:
@@ -164,20 +176,22 @@ class FieldCode:
             program = inversion_program(field.degree, self.plan.inversion)
             self._define("invert", program, "NORM", is_hot=False)
 
-    def _scan(self) -> str:
-        """Define the method that reads one element of every entry, and keeps the wanted one's."""
-        limbs = self.plan.element_limbs
-        size = ceil_div(limbs, ceil_div(limbs, _SCANNED_LIMBS))
-        passes = []
-        for start in range(0, limbs, size):
-            run = range(start, min(start + size, limbs))
-            loop = "for (int at = first, left = wanted; at < end; at += stride, left--)"
-            gathering = [f"kept{i} |= mask & table[{offset('at', i)}];" for i in run]
-            passes += [
-                f"int {', '.join(f'kept{i} = 0' for i in run)};",
-                braced(loop, ["int mask = ~(left | -left) >> 31;", *gathering]),
-                *(f"e[{offset('out', i)}] = kept{i};" for i in run),
-            ]
-        parameters = "int[] e, int out, int[] table, int first, int end, int stride, int wanted"
-        comment = "/* Reads an element of every entry, and keeps that of the wanted one. */"
-        return f"{comment}\n{braced(f'private static void scan({parameters})', passes)}"
+
+def _scans(table: str, limbs: int) -> Iterator[str]:
+    """Give the passes of a look-up over entries of so many limbs. Each gathers a run of them.
+
+    With a constant stride, the JIT checks the table's bounds once, before the loop. The top bit of
+    (left - 1) & ~left is set just when `left` is 0.
+    """
+    size = ceil_div(limbs, ceil_div(limbs, _SCANNED_LIMBS))
+    for start in range(0, limbs, size):
+        run = range(start, min(start + size, limbs))
+        loop = f"for (int at = b1, left = (int) w[b2]; at < end; at += {limbs}, left--)"
+        gathering = [f"kept{i} |= mask & {table}[{offset('at', i)}];" for i in run]
+        statements = [
+            f"int end = b1 + {limbs} * (int) w[b3];",
+            f"int {', '.join(f'kept{i} = 0' for i in run)};",
+            braced(loop, ["int mask = ((left - 1) & ~left) >> 31;", *gathering]),
+            *(f"e[{offset('b0', i)}] = kept{i};" for i in run),
+        ]
+        yield braced("", statements).lstrip()

@@ -147,7 +147,8 @@ class _Printer:
         if isinstance(step.operation, Primitive):
             statements = [self._primitive(step.operation, step.blocks)]
         elif step.operation in self._lookups:
-            statements = [self._lookup(self._lookups[step.operation], *step.blocks)]
+            method = self._code.lookup(self._lookups[step.operation], _array(step.blocks[1]))
+            statements = [call(method, *map(self._index, step.blocks))]
         else:
             statements = self._operation(step.operation, step.blocks)
         if step.times == 1:
@@ -171,11 +172,6 @@ class _Printer:
             copies.append(self._copy_elements(address, indices[-1], elements))
             staged += elements
         return [*copies, call(self._code.operation(name), *indices)]
-
-    def _lookup(self, size: int, out: Address, row: Address, index: Address, count: Address) -> str:
-        table = f"{_array(row)}, {self._index(row)}"
-        numbers = f"(int) {self._word(count)}, (int) {self._word(index)}"
-        return f"lookUp(e, {self._index(out)}, {table}, {size}, {numbers});"
 
     def _primitive(self, primitive: Primitive, blocks: tuple[Address, ...]) -> str:
         name, parameters = primitive

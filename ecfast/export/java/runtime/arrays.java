@@ -16,11 +16,3 @@ private static void clear(long[] w, int start, int count) {
         w[i] = 0;
     }
 }
-
-/* Copies the wanted entry of a row, whose entries have so many elements. It reads them all. */
-private static void lookUp(int[] e, int out, int[] table, int row, int elements, int entries, int wanted) {
-    int stride = elements * LIMBS;
-    for (int part = 0; part < stride; part += LIMBS) {
-        scan(e, out + part, table, row + part, row + entries * stride, stride, wanted);
-    }
-}
