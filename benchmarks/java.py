@@ -1,13 +1,15 @@
-"""Times exported Java beside Bouncy Castle, in interleaved rounds in one JVM with no flags.
+"""Times exported Java beside Bouncy Castle, in interleaved rounds on a JVM with no flags.
 
 Both sides go from a scalar and a point to the bytes of an affine product. Ours also checks that
 the point is on the curve, and clears its work arrays. Before the timing, our classes give Sage's
 answers, and each of Bouncy Castle's multiplications gives one of ecfast's products.
 """
 
+import re
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,10 +38,11 @@ class Peer(NamedTuple):
 
 
 class Contest(NamedTuple):
+    """One of our functions, and the greatest ratio to its peer that meets the target."""
+
     curve: str
     method: str | None
     function: str
-    peer: Peer
     target: float | None = None
 
 
@@ -70,19 +73,22 @@ def x25519() -> Peer:
     return Peer("X25519", f"BouncyCastle.x25519().checked({numbers(X25519_SCALAR, expected)})")
 
 
-def contests() -> list[Contest]:
-    secp256k1 = on_curve("secp256k1", custom="secp256k1")
-    comb = on_curve("secp256k1", custom="secp256k1", fixed=True)
-    generic = on_curve("glv174")
-    return [
-        Contest("secp256k1", None, "mul", secp256k1, 0.9),
-        Contest("secp256k1", "glv-wnaf", "mul", secp256k1),
-        Contest("secp256k1", None, "mul_base", comb),
-        Contest("glv174", "glv-jsf", "mul", generic, 0.1),
-        Contest("glv174", None, "mul", generic),
-        Contest("P-256", None, "mul", on_curve("P-256", custom="secp256r1")),
-        Contest("Curve25519", "ladder", "mul_x", x25519()),
-    ]
+def contests() -> dict[Peer, list[Contest]]:
+    return {
+        on_curve("secp256k1", custom="secp256k1"): [
+            Contest("secp256k1", None, "mul", 0.9),
+            Contest("secp256k1", "glv-wnaf", "mul"),
+        ],
+        on_curve("secp256k1", custom="secp256k1", fixed=True): [
+            Contest("secp256k1", None, "mul_base")
+        ],
+        on_curve("glv174"): [
+            Contest("glv174", "glv-jsf", "mul", 0.1),
+            Contest("glv174", None, "mul"),
+        ],
+        on_curve("P-256", custom="secp256r1"): [Contest("P-256", None, "mul")],
+        x25519(): [Contest("Curve25519", "ladder", "mul_x")],
+    }
 
 
 def fetch_jar() -> None:
@@ -108,6 +114,36 @@ def peer_work(peer: Peer, class_name: str) -> str:
 """
 
 
+@cache
+def exported(name: str, method: str | None) -> JavaExport:
+    curve = ecfast.curve(name).description
+    settings = choose_settings(curve, method, {})
+    class_name = re.sub(r"\W", "_", f"Kernel_{name}_{method}")
+    return export_java(settings, java_plan(curve.equation.field), class_name)
+
+
+def race(peer: Peer, contests: list[Contest]) -> tuple[list[Row], dict[str, float]]:
+    """Time a peer and its rivals in a JVM of their own.
+
+    Bouncy Castle's curves share their loops, which the JIT compiles best for one curve alone.
+    """
+    sources = {"BouncyCastle": (HERE / "BouncyCastle.java").read_text()}
+    sources["Theirs"] = peer_work(peer, "Theirs")
+    work = {peer.name: "Theirs.run"}
+    rows: list[Row] = []
+    exports = [exported(each.curve, each.method) for each in contests]
+    for number, (contest, export) in enumerate(zip(contests, exports, strict=True)):
+        name = f"{contest.curve}, {export.contents.settings.method.name}, {contest.function}"
+        sources[f"Ours{number}"] = kernel_work(export, contest.function, f"Ours{number}")
+        work[name] = f"Ours{number}.run"
+        rows.append((name, peer.name, contest.target))
+    methods = list(work.values())
+    seconds = timed(
+        sources, methods, exports=exports, libraries=[JAR], warm_up=DEFAULT_JVM, rounds=ROUNDS
+    )
+    return rows, {name: seconds[method] for name, method in work.items()}
+
+
 def main() -> None:
     try:
         jdk = find_jdk()
@@ -115,33 +151,9 @@ def main() -> None:
     except UnavailableError as error:
         print(f"The rows for Java are left out: {error}.")
         return
-    sources = {"BouncyCastle": (HERE / "BouncyCastle.java").read_text()}
-    exports: dict[tuple[str, str | None], JavaExport] = {}
-    work: dict[str, str] = {}
-    rows: list[Row] = []
-    for number, (name, method, function, peer, target) in enumerate(contests()):
-        if (name, method) not in exports:
-            curve = ecfast.curve(name).description
-            settings = choose_settings(curve, method, {})
-            plan = java_plan(curve.equation.field)
-            exports[name, method] = export_java(settings, plan, f"Kernel{number}")
-        export = exports[name, method]
-        ours = f"{name}, {export.contents.settings.method.name}, {function}"
-        sources[f"Ours{number}"] = kernel_work(export, function, f"Ours{number}")
-        work[ours] = f"Ours{number}.run"
-        if peer.name not in work:
-            sources[f"Theirs{number}"] = peer_work(peer, f"Theirs{number}")
-            work[peer.name] = f"Theirs{number}.run"
-        rows.append((ours, peer.name, target))
-    seconds = timed(
-        sources,
-        list(work.values()),
-        exports=list(exports.values()),
-        libraries=[JAR],
-        warm_up=DEFAULT_JVM,
-        rounds=ROUNDS,
-    )
-    show(rows, {name: seconds[method] for name, method in work.items()})
+    races = [race(peer, rivals) for peer, rivals in contests().items()]
+    rows = [row for own, _ in races for row in own]
+    show(rows, {name: time for _, seconds in races for name, time in seconds.items()})
     print(f"Bouncy Castle {VERSION}; medians of {ROUNDS} rounds on {processor()}.\n{jdk.version}")
 
 
