@@ -78,10 +78,16 @@ class Emulator:
     ) -> None:
         import unicorn
         from unicorn import arm_const
+        from unicorn.unicorn_py3.unicorn import uclib
 
         self._image = image
+        read, write = (
+            ctypes.cast(each, ctypes.c_void_p).value or 0
+            for each in (uclib.uc_reg_read, uclib.uc_reg_write)
+        )
+        kernel_end = image.symbols["kernel_end"]
         self._observer = Observer(
-            image.start, image.flash[: image.symbols["kernel_end"] - image.start]
+            image.flash, image.start, kernel_end, read, write, arm_const.UC_ARM_REG_CPSR
         )
         self._engine = engine = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
         engine.ctl_set_cpu_model(
@@ -94,6 +100,7 @@ class Emulator:
         engine.mem_map(
             _BUFFERS - _STACK_BYTES, memory_bytes, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE
         )
+        engine.mem_write(_BUFFERS - _STACK_BYTES, _PAINT * _STACK_BYTES)
         if counts or digests:
             self._hook(unicorn.UC_HOOK_CODE, INSTRUCTION_HOOK)
         if digests:
@@ -128,7 +135,6 @@ class Emulator:
                 engine.mem_write(_BUFFERS + number * _BUFFER_BYTES, argument)
                 argument = _BUFFERS + number * _BUFFER_BYTES
             engine.reg_write(registers[number], argument)
-        engine.mem_write(_BUFFERS - _STACK_BYTES, _PAINT * _STACK_BYTES)
         engine.reg_write(arm_const.UC_ARM_REG_SP, _BUFFERS)
         engine.reg_write(arm_const.UC_ARM_REG_LR, _RETURN | 1)
         try:
@@ -137,14 +143,13 @@ class Emulator:
             place = self._image.function_at(engine.reg_read(arm_const.UC_ARM_REG_PC))
             raise VerificationError(f"{function} stopped in {place}: {error}") from None
         instructions, path, addresses, divisions, stray = self._observer.take()
-        stack = bytes(engine.mem_read(_BUFFERS - _STACK_BYTES, _STACK_BYTES))
         first = arguments[0]
         return Run(
             status=ctypes.c_int32(engine.reg_read(registers[0])).value,
             output=bytes(engine.mem_read(_BUFFERS, len(first)))
             if isinstance(first, bytes)
             else b"",
-            stack=stack[len(stack) - 4 * ceil_div(len(stack.lstrip(_PAINT)), 4) :],
+            stack=self._used_stack(),
             registers=tuple(engine.reg_read(registers[number]) for number in (1, 2, 3, 12)),
             instructions=instructions,
             path=path,
@@ -152,3 +157,14 @@ class Emulator:
             divisions=divisions,
             library_call=None if stray is None else self._image.function_at(stray),
         )
+
+    def _used_stack(self) -> bytes:
+        """Give the stack from the deepest word that has lost its paint, and paint it again."""
+        stack = self._engine.mem_read(_BUFFERS - _STACK_BYTES, _STACK_BYTES)
+        clean = _PAINT * _PAGE
+        start = 0
+        while stack.startswith(clean, start):
+            start += _PAGE
+        depth = 4 * ceil_div(len(stack[start:].lstrip(_PAINT)), 4)
+        self._engine.mem_write(_BUFFERS - depth, _PAINT * depth)
+        return bytes(stack[_STACK_BYTES - depth :])

@@ -14,7 +14,6 @@ from ecfast.devices.jdk import Classes, compiled
 from ecfast.errors import VerificationError
 from ecfast.export.java.source import JavaExport
 from ecfast.export.java.syntax import braced, constant_array, runtime
-from ecfast.model.limits import ceil_div
 
 _HARNESS = "JvmHarness"
 _ROUNDS = 31
@@ -92,8 +91,8 @@ def kernel_work(export: JavaExport, function: str, class_name: str) -> str:
     contents = export.contents
     size = contents.scalar_bytes
     bound = contents.curve.group.order
-    if function == "mul_chain" and contents.chain is not None:
-        size = max(ceil_div(contents.chain.resolved_start.longest, 8), 1)
+    if function == "mul_chain":
+        size = contents.chain_bytes
         bound = 256**size
     source = random.Random(0)
     keys = b"".join(source.randrange(bound).to_bytes(size) for _ in range(_TIMED_KEYS))

@@ -12,9 +12,11 @@ from ecfast.codegen.limbs.java_printer import offset
 from ecfast.codegen.source import Recipe
 from ecfast.export.contents import Contents
 from ecfast.export.java.members import Members, call
+from ecfast.export.java.operations import copy_limbs
 from ecfast.export.java.programs import define_program
 from ecfast.export.java.source import JavaExport, java_plan
 from ecfast.export.java.syntax import braced, constant_array, runtime
+from ecfast.formulas.schema import lookup_name
 from ecfast.methods.base import Domain, Settings
 from ecfast.program.instructions import Op, Program
 
@@ -43,11 +45,6 @@ private static void clear(BigInteger[] e, int start, int count) {
 
 private static void clear(long[] w, int start, int count) {
     java.util.Arrays.fill(w, start, start + count, 0);
-}
-
-/* A mask could hide nothing here, so the entry is read at its address. */
-private static void lookUp(BigInteger[] e, int out, BigInteger[] table, int row, int size, int entries, int wanted) {
-    System.arraycopy(table, row + size * wanted, e, out, size);
 }
 
 static long run(int times) {
@@ -101,6 +98,15 @@ class _Operations:
             program = self.recipe.programs[name]
             blocks = [f"b{number}" for number in range(len(program.blocks))]
             self._members.define(method, blocks, self._statements(program), str(program.counts))
+        return method
+
+    def lookup(self, elements: int, table: str = "e") -> str:
+        """A mask could hide nothing from a BigInteger, so the entry is read at its address."""
+        method = f"{lookup_name(elements)}_in_{table}"
+        if method not in self._defined:
+            self._defined.add(method)
+            copying = copy_limbs(f"b1 + {elements} * (int) w[b2]", "b0", elements, table)
+            self._members.define(method, ["b0", "b1", "b2", "b3"], [copying])
         return method
 
     def _constant(self, number: int) -> str:

@@ -202,3 +202,4 @@ def timings() -> Iterator[Row]:
         "Table 4: a product at 358 bits over one at 256", "1.27 on GMP", f"{large / small:.2f}"
     )
     yield from eac_java.timings()
+    yield from eac_memory.timings()

@@ -1,13 +1,17 @@
 """The memory that chains and GLV take, in the paper on Euclidean addition chains."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ecfast.cost.means import settings_of
 from ecfast.cost.profiles import memory_of
+from ecfast.devices.cortex_m import M4
+from ecfast.export.contents import Contents
 from ecfast.formulas.operations import layout_of
 from ecfast.methods.base import Settings
-from ecfast.papers.rows import ECFAST, Row, differs, row
+from ecfast.papers.measures import instructions
+from ecfast.papers.rows import ECFAST, Row, differs, experiment, row
 
 
 class _Column(NamedTuple):
@@ -66,3 +70,30 @@ def figures() -> Iterator[Row]:
         for_registers, for_bytes = _OTHER_MEMORY.get(label, (None, None))
         yield row(f"{item}, registers", column.registers, memory.registers, ECFAST, for_registers)
         yield row(f"{item}, bytes", column.size, memory.bytes, ECFAST, for_bytes)
+
+
+def _stacks() -> Iterator[str]:
+    """Export each method for size, and measure the deepest stack of a whole multiplication."""
+    M4.require_tools()
+    every = [column.settings for column in _TABLE_11.values()]
+    plans = (replace(M4.plan(each.curve.equation.field), for_size=True) for each in every)
+    stacks = {}
+    for label, measured in zip(
+        _TABLE_11, M4.measure(list(map(Contents, every, plans))), strict=True
+    ):
+        assert measured.stack is not None
+        stacks[label] = measured.stack
+        yield f"{measured.stack} bytes of stack; {instructions(measured.cost)}"
+    # The claim is of whole points, which the form without Z does not give.
+    del stacks["EAC, x only"]
+    least, second, *_ = sorted(stacks, key=stacks.__getitem__)
+    yield f"{least}, with {stacks[second] - stacks[least]} bytes of stack less than {second}"
+
+
+def timings() -> Iterator[Row]:
+    printed = {
+        f"Table 11: {label}, on a Cortex-M4": f"{column.size} bytes of registers"
+        for label, column in _TABLE_11.items()
+    }
+    printed["least memory with an endomorphism, on a Cortex-M4"] = "EAC"
+    yield from experiment(printed, _stacks)

@@ -59,3 +59,8 @@ def microseconds(work: Mapping[str, Work]) -> dict[str, float]:
 def duration(time: float) -> str:
     """Show a time that is given in microseconds."""
     return f"{1e3 * time:.1f} ns" if time < 10 else f"{time:.1f} us"
+
+
+def instructions(count: float) -> str:
+    """Show what an emulator counted."""
+    return f"{count:,.0f} instructions, not cycles"

@@ -12,6 +12,7 @@ from ecfast.formulas.sets.choice import Mixture, point_formulas
 from ecfast.model.extension import ExtensionField
 from ecfast.model.inversion import original_chain, paper_chain, shortest_chain
 from ecfast.model.inversion import products as chain_products
+from ecfast.papers import oef_device
 from ecfast.papers.listings import oef as listings
 from ecfast.papers.listings.runs import name_of, outcome
 from ecfast.papers.measures import microseconds, multiplications, products
@@ -240,3 +241,4 @@ def timings() -> Iterator[Row]:
         yield hardware(
             f"Table 3: {name}", f"{getattr(theirs, name):g} cycles", f"{getattr(ours, name):.1f} ns"
         )
+    yield from oef_device.timings()

@@ -6,7 +6,6 @@ from commands import curvesearch as run
 
 import ecfast
 from curvesearch.designing import pipeline
-from curvesearch.designing.outputs import FILES
 from ecfast.export.source import export_c
 
 
@@ -28,7 +27,8 @@ def test_the_main_job(tmp_path, capsys):
     result = run(f"design --security 128 --family j0 --out {tmp_path}")
     assert "y^2 = x^3 + 5 over 2^256 - 1539" in result.stdout
     assert re.findall(r"\[(\d)/8\]", result.stderr) == list("12345678")
-    assert {path.name for path in tmp_path.iterdir()} == set(FILES)
+    files = {"curve.json", "kernel.c", "kernel.h", "cost.png", "memory.png", "report.html"}
+    assert {path.name for path in tmp_path.iterdir()} == files
     curve = check_the_printed_lines(result, capsys)
     assert curve == ecfast.curve("jac256glv")
     assert re.search(

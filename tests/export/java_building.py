@@ -90,7 +90,7 @@ def check_class(folder, name):
     assert version == 52
     foreign = {each for each in classes if not re.fullmatch(r"java/lang/\w+|\[.*", each)}
     # That is the type of System.out, which only `main` uses.
-    assert foreign == {name, "java/io/PrintStream"}
+    assert foreign - {"java/io/PrintStream"} == {name}
     is_static_and_final = 0x18
     assert all(flags & is_static_and_final == is_static_and_final for flags in fields)
     assert max(size for method, size in code_bytes if method != "<clinit>") <= 8000

@@ -8,7 +8,6 @@ from ecfast.export.contents import Contents
 from ecfast.export.header import is_constant_time
 from ecfast.methods.base import Settings
 from ecfast.methods.registry import METHODS
-from ecfast.model.limits import ceil_div
 
 _WIDTH = 97
 
@@ -108,7 +107,7 @@ def public_constants(contents: Contents) -> str:
     if contents.chain is not None:
         steps = contents.chain.resolved_start.longest
         constants.append(("CHAIN_STEPS", steps, "The steps of a chain"))
-        constants.append(("CHAIN_BYTES", max(ceil_div(steps, 8), 1), "The length of a chain"))
+        constants.append(("CHAIN_BYTES", contents.chain_bytes, "The length of a chain"))
     lines = [
         f"/** {meaning}. */\npublic static final int {name} = {value};"
         for name, value, meaning in constants

@@ -59,6 +59,9 @@ class Operations(Protocol):
     def operation(self, name: str) -> str:
         """Name the method of an operation. It takes `e`, `w`, and the index of each block."""
 
+    def lookup(self, elements: int, table: str = "e") -> str:
+        """Name the method that copies entry number w[b2], of the w[b3] at b1 in an array, to b0."""
+
 
 def define_program(name: str, program: LadderProgram, code: Operations, members: Members) -> None:
     """Define a method of `e`, `w` and `_PARAMETERS`. No program runs within another."""
