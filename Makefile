@@ -30,12 +30,13 @@ lint: install
 	"$(BIN)/mypy"
 	MESONPY_EDITABLE_SKIP="$$(printf '%s:' "$(CURDIR)"/build/cp*)" "$(BIN)/lint-imports"
 
-# Only the native peers need cargo. Without it, their rows are left out.
+# The peers need cargo and Maven, and the devices their tools. A row that lacks one is left out.
 bench: install
 	"$(BIN)/python" benchmarks/native_peers.py
 	"$(BIN)/python" benchmarks/speed.py
 	"$(BIN)/python" benchmarks/exports.py
 	"$(BIN)/python" benchmarks/java.py
+	"$(BIN)/python" benchmarks/devices.py
 	"$(BIN)/python" benchmarks/predictions.py
 	"$(BIN)/python" benchmarks/searches.py
 	"$(BIN)/python" benchmarks/loading.py

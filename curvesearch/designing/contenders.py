@@ -1,9 +1,10 @@
 """Costs every family at one security level, from its field and form, before any search."""
 
 from collections.abc import Iterator, Sequence, Set
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 import ecfast
 from curvesearch.automorphisms import evident_automorphisms
@@ -15,6 +16,7 @@ from curvesearch.finding.query import Query
 from curvesearch.finding.search import Search
 from curvesearch.security import Level
 from ecfast import catalogue
+from ecfast.codegen.contract import Plan
 from ecfast.cost import Platform
 from ecfast.cost.sketches import cheapest
 from ecfast.errors import InvalidValueError
@@ -102,6 +104,22 @@ class Contender:
         return f"{self.family} ({self.form})"
 
 
+class _Draft(NamedTuple):
+    """The curves whose costs stand for a contender's, and their plans if there is a device."""
+
+    contender: Contender
+    members: list[tuple[Query, Description]]
+    plans: list[Plan]
+
+
+@contextmanager
+def _noting_refusal(contender: Contender) -> Iterator[None]:
+    try:
+        yield
+    except InvalidValueError as refusal:
+        contender.status = f"ruled out: {refusal}"
+
+
 def _named(family: str) -> Family:
     return FAMILIES["j0" if family == "eac" else family]
 
@@ -109,16 +127,22 @@ def _named(family: str) -> Family:
 def rank(brief: Brief) -> list[Contender]:
     """List the families: the cheapest first, then those ruled out, with the reason as status."""
     contenders = []
+    drafts = []
     with progress() as show:
         for family, options in _VARIANTS:
             form = options.get("form", _named(family).forms[0])
             contender = Contender(family, form, options.get("discriminant"))
-            show(f"costing {contender.label}")
-            try:
-                _cost(contender, brief, options)
-            except InvalidValueError as refusal:
-                contender.status = f"ruled out: {refusal}"
+            show(f"sketching {contender.label}")
+            with _noting_refusal(contender):
+                drafts.append(_draft(contender, brief, options))
             contenders.append(contender)
+        if (device := brief.platform.device) is not None:
+            show(f"measuring field operations on {device.name}")
+            device.calibrate([plan for each in drafts for plan in each.plans])
+        for draft in drafts:
+            show(f"costing {draft.contender.label}")
+            with _noting_refusal(draft.contender):
+                _cost(draft, brief)
         if brief.limits.are_set:
             _apply_limits([each for each in contenders if not each.status], brief, show)
     return sorted(contenders, key=lambda each: (bool(each.status), each.cost))
@@ -135,35 +159,50 @@ def _apply_limits(contenders: list[Contender], brief: Brief, show: Show) -> None
             return
         assert contender.settings
         show(f"fitting {contender.label} to the limits")
-        try:
+        with _noting_refusal(contender):
             fit = brief.fit(contender.settings.curve, contender.family, brief.limits)
-        except InvalidValueError as refusal:
-            contender.status = f"ruled out: {refusal}"
-            continue
-        contender.cost, contender.settings = fit.cost, fit.contents.settings
-        best = min(best, fit.cost)
+            contender.cost, contender.settings = fit.cost, fit.contents.settings
+            best = min(best, fit.cost)
 
 
-def _cost(contender: Contender, brief: Brief, options: dict[str, Any]) -> None:
+def _require_no_warning(family: str, brief: Brief) -> None:
+    kind = _named(family)
+    if not brief.tolerates(family, kind.warnings):
+        raise InvalidValueError(f"its audit warns of {kind.concern}")
+
+
+def _draft(contender: Contender, brief: Brief, options: dict[str, Any]) -> _Draft:
     family = contender.family
     level = brief.level
     if brief.families and family not in brief.families:
         raise InvalidValueError("it is not among the families asked for")
-    kind = _named(family)
-    is_warned_of = not brief.tolerates(family, kind.warnings)
-    warning = InvalidValueError(f"its audit warns of {kind.concern}")
     if family == "oef":
         # Timing a field of so high a degree is slow, so it is costed only if it may win.
-        if is_warned_of:
-            raise warning
+        _require_no_warning(family, brief)
         # The widest p whose products a word can still add up, within the limit on the degree.
         word = max(min(brief.platform.word_bits, 32), ceil_div(level.bits, 15))
         options = options | {"word_bits": word}
-    if not kind.is_binary:
+    if not _named(family).is_binary:
         options = options | {"max_c": brief.max_c}
     query = checked_query(
         family, security=level.bits, strict=level.strict, twist_secure=brief.twist_secure, **options
     )
+    members = list(_members(query, brief.platform))
+    if not members:
+        raise InvalidValueError("it has no field within the bound on c")
+    device = brief.platform.device
+    if device is None:
+        return _Draft(contender, members, [])
+    fields = [member.equation.field for _, member in members]
+    if brief.catalogue:
+        stand_ins = (_stand_in(each, brief) for each, _ in members)
+        fields += [each.field.model for each in stand_ins if each]
+    return _Draft(contender, members, [device.plan(each) for each in fields])
+
+
+def _cost(draft: _Draft, brief: Brief) -> None:
+    contender = draft.contender
+    family = contender.family
 
     def costed(curve: Description, scale: FiniteField) -> tuple[float, Settings]:
         if brief.platform.device is not None:
@@ -176,21 +215,20 @@ def _cost(contender: Contender, brief: Brief, options: dict[str, Any]) -> None:
 
     # Fields of as many words take the same weights, except on a device, which measures each.
     scales: dict[int, FiniteField] = {}
-    for smaller, member in _members(query, brief.platform):
+    for smaller, member in draft.members:
         words = ceil_div(smaller.bits[0], brief.platform.word_bits)
         cost, settings = costed(member, scales.setdefault(words, member.equation.field))
         if not contender.query or cost < _WORTHWHILE * contender.cost:
             contender.query = smaller
             contender.cost = cost
             contender.settings = settings
-    if not contender.query:
-        raise InvalidValueError("it has no field within the bound on c")
+    assert contender.query
     if brief.catalogue and (curve := _stand_in(contender.query, brief)):
         contender.stand_in = curve
         contender.cost, contender.settings = costed(curve.description, curve.field.model)
-    if is_warned_of:
-        contender.concern = kind.concern
-        raise warning
+    if not brief.tolerates(family, _named(family).warnings):
+        contender.concern = _named(family).concern
+    _require_no_warning(family, brief)
 
 
 def _members(query: Query, platform: Platform) -> Iterator[tuple[Query, Description]]:

@@ -46,19 +46,19 @@ def best_fit(
     if not limits.are_set:
         return fits[0]
     assert isinstance(device, CortexM)
-    stacks = []
     flashes: dict[tuple[Plan, str, bool], int] = {}
+
+    def stack_of(contents: Contents) -> int:
+        return max(device.stack_bytes(contents, each) for each in limited_functions(contents))
+
     for fit in fits:
         settings, plan = fit.contents.settings, fit.contents.plan
         functions = limited_functions(fit.contents)
-        if limits.stack is not None:
-            # The ladder's own memory is quick to find, and often settles it.
-            stack = memory_bytes(plan, settings)
-            if stack <= limits.stack:
-                stack = max(device.stack_bytes(fit.contents, each) for each in functions)
-            stacks.append(stack)
-            if stack > limits.stack:
-                continue
+        # The ladder's own memory is quick to find, and often settles it.
+        if limits.stack is not None and (
+            memory_bytes(plan, settings) > limits.stack or stack_of(fit.contents) > limits.stack
+        ):
+            continue
         if limits.flash is None:
             return fit
         # A window hardly changes the code, unless it is so narrow as to need no table.
@@ -72,7 +72,13 @@ def best_fit(
         raise InvalidValueError(
             f"its smallest kernel{within} takes {min(flashes.values())} bytes of flash"
         )
-    raise InvalidValueError(f"its smallest kernel takes at least {min(stacks)} bytes of stack")
+    narrowest = [
+        each.contents
+        for each in fits
+        if each.contents.plan.for_size and (each.contents.settings.window or 0) <= 2
+    ]
+    least = min(map(stack_of, narrowest))
+    raise InvalidValueError(f"its smallest kernel takes {least} bytes of stack")
 
 
 def limited_functions(contents: Contents) -> list[str]:

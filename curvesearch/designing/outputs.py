@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from curvesearch.designing.contenders import Contender
-from curvesearch.designing.pipeline import Design
+from curvesearch.designing.pipeline import PREDICTED_SLOWER, Design
 from ecfast.cost import Platform
 from ecfast.cost.comparison import in_shown_unit, shown_unit
 from ecfast.cost.counting import mean_workload
@@ -89,15 +89,24 @@ def _why(design: Design) -> str:
     platform = design.brief.platform
     assert winner.settings
     counts = mean_workload(winner.settings).counts
+    decimals = 0 if platform.unit == "instructions" else 1
     text = (
         f"{winner.label} needs about {counts.M:.0f}M + {counts.S:.0f}S, a predicted "
-        f"{in_shown_unit(platform, winner.cost):,.1f} {shown_unit(platform)} on {platform.name}"
+        f"{in_shown_unit(platform, winner.cost):,.{decimals}f} {shown_unit(platform)} on "
+        f"{platform.name}"
     )
     costed = [each for each in design.contenders if each.settings and each is not winner]
     others = [each for each in costed if not each.concern]
-    if quicker := [each.label for each in others if each.cost < winner.cost]:
-        text += f"; {', '.join(quicker)} would be quicker, but no curve was found"
-    if slower := [each for each in others if each.cost >= winner.cost]:
+    too_large = [each for each in others if each.status.startswith("ruled out")]
+    slower = [each for each in others if each.status == PREDICTED_SLOWER]
+    not_found = [each for each in others if each not in too_large + slower]
+    for group, cause in (
+        (too_large, "no kernel fits the limits"),
+        (not_found, "no curve was found"),
+    ):
+        if quicker := [each.label for each in group if each.cost < winner.cost]:
+            text += f"; {', '.join(quicker)} would be quicker, but {cause}"
+    if slower:
         text += f"; next is {slower[0].label}, at {slower[0].cost / winner.cost:.2f} times that"
     return text
 

@@ -26,6 +26,7 @@ from ecfast.export.source import Export, export_c
 from ecfast.native.compiler import find_compiler
 
 STEPS = ("Rank", "Find", "Audit", "Cost", "Compile", "Verify", "Time", "Write")
+PREDICTED_SLOWER = "not searched: predicted slower"
 Progress = Callable[[str, str], None]
 
 
@@ -74,7 +75,7 @@ def design(
             contender.status = f"ruled out: {refusal}"
             continue
         for each in waiting:
-            each.status = "not searched: predicted slower"
+            each.status = PREDICTED_SLOWER
         return _build(brief, contenders, contender, *found, contents, progress)
     return None
 
@@ -186,7 +187,9 @@ def _exported(brief: Brief, winner: Contender, curve: ecfast.Curve) -> Contents:
     field = curve.field.model
     if platform.device is not None:
         fit = brief.fit(curve.description, winner.family, brief.limits)
-        winner.cost, winner.settings = fit.cost, fit.contents.settings
+        if brief.limits.are_set:
+            # The curve that was found may need another kernel than its sketch did.
+            winner.cost, winner.settings = fit.cost, fit.contents.settings
         return fit.contents
     method = winner.settings.method.name
     if platform.is_host:

@@ -216,6 +216,7 @@ def on_device(platform: Platform, kernels: Sequence[Contents], *, measure: bool)
     assert device is not None
     # Measuring may renew the weights, so it comes first.
     measurements = device.measure(kernels) if measure else [None] * len(kernels)
+    device.calibrate([each.plan for each in kernels])
     entries = []
     for contents, measurement in zip(kernels, measurements, strict=True):
         parts = device.weights(contents.plan).breakdown(mean_workload(contents.settings))

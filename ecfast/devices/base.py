@@ -45,6 +45,10 @@ class Device(ABC):
         """Give the plan of its code for a field, or refuse a kind of field that it lacks."""
 
     @abstractmethod
+    def calibrate(self, plans: Sequence[Plan]) -> None:
+        """Measure several plans' field operations together, so that their weights compare."""
+
+    @abstractmethod
     def weights(self, plan: Plan) -> Weights:
         """Measure a plan's field operations, or recall them from the cache."""
 

@@ -66,6 +66,10 @@ class CortexM(Device):
     def plan(self, field: FiniteField) -> Plan:
         return make_plan(field, self.name)
 
+    def calibrate(self, plans: Sequence[Plan]) -> None:
+        """Counts of instructions always compare, so this only saves time."""
+        on_every_core(self.weights, dict.fromkeys(plans))
+
     def weights(self, plan: Plan) -> Weights:
         self.require_tools()
         return probes.measured_weights(plan)

@@ -62,6 +62,15 @@ def _probe_work(plans: Iterable[Plan]) -> tuple[dict[str, str], list[str]]:
     return {each.class_name: each.source for each in probes}, work
 
 
+def _probe_seconds(plans: Iterable[Plan]) -> Mapping[str, float]:
+    sources, work = _probe_work(plans)
+    seconds = timings.read()
+    if not all(name in seconds for name in work):
+        seconds = timed(sources, work)
+        timings.update(seconds)
+    return seconds
+
+
 class Jvm(Device):
     name = "jvm"
     description = "Exported Java on this machine's JVM, after warm-up"
@@ -74,13 +83,12 @@ class Jvm(Device):
     def plan(self, field: FiniteField) -> Plan:
         return java_plan(field)
 
+    def calibrate(self, plans: Sequence[Plan]) -> None:
+        """Time them all in the same rounds if any is new, since a machine's speed drifts."""
+        _probe_seconds(plans)
+
     def weights(self, plan: Plan) -> Weights:
-        sources, work = _probe_work([plan])
-        seconds = timings.read()
-        if not all(name in seconds for name in work):
-            seconds = timed(sources, work)
-            timings.update(seconds)
-        return _weights_from(plan, seconds)
+        return _weights_from(plan, _probe_seconds([plan]))
 
     def measure(self, kernels: Sequence[Contents]) -> list[Measurement]:
         """Time the kernels in one JVM, and their plans' weights anew in the same rounds."""

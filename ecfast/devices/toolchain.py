@@ -11,6 +11,7 @@ from ecfast.codegen.source import runtime
 from ecfast.errors import UnavailableError
 
 _GCC = "arm-none-eabi-gcc"
+_LINKERS = ("arm-none-eabi-ld", "ld.lld")
 _TIME_LIMIT = 600
 # Only what the roots need is kept. The kernel's own code comes first, and then any library's.
 _SCRIPT = """SECTIONS {
@@ -53,7 +54,7 @@ class Toolchain:
 def toolchains(processor: str) -> list[Toolchain]:
     """List those that are installed, gcc first, or say how to get one."""
     flags = (f"-mcpu={processor}", "-mthumb", "-mfloat-abi=soft")
-    linker = shutil.which("arm-none-eabi-ld") or shutil.which("ld.lld")
+    linker = next(filter(None, map(shutil.which, _LINKERS)), None)
     found = []
     if linker and (gcc := shutil.which(_GCC)):
         libgcc = _run([gcc, *flags, "-print-libgcc-file-name"], None).strip()

@@ -14,6 +14,7 @@ from ecfast.ladders.lowering import lower
 from ecfast.ladders.program import BEGIN_LOOP, LadderProgram, Step
 from ecfast.ladders.streaming import streamed
 from ecfast.ladders.tracing import Trace
+from ecfast.model.limits import ceil_div
 
 # Beneath an operation's own values lie the frames of a product or an inversion. The widest is a
 # product's, which may spill every partial product of its limbs, each two limbs long.
@@ -28,10 +29,13 @@ _SPARE_STACK_BYTES = {64: 4096, 32: 1024}
 _DIGIT_BYTES = 136
 _PRIMITIVE_BYTES = 240
 _RECODING_BYTES = 480
-# A public function keeps its arguments beside the registers that it saves.
-_ARGUMENT_BYTES = 16
-# A program passes a primitive's last block on the stack, which stays aligned to 8 bytes.
-_CALL_BYTES = 8
+# A function may save r4 to r11 and the return address.
+_SAVED_WORDS = 9
+
+
+def _frame_bytes(kept_words: int) -> int:
+    """Bound a Thumb frame that keeps so many words. The stack stays aligned to 8 bytes."""
+    return 8 * ceil_div(_SAVED_WORDS + kept_words, 2)
 
 
 class Code(ABC):
@@ -70,7 +74,7 @@ class Code(ABC):
         """Define the function program_NAME."""
 
     @abstractmethod
-    def frame_bytes(self, names: list[str]) -> int:
+    def frame_bytes(self, names: list[str], arguments: int) -> int:
         """Bound the stack of a function that runs these programs, apart from their workspace."""
 
 
@@ -90,7 +94,7 @@ class _HostedCode(Code):
     def printed(self, name: str) -> str:
         return print_program(f"program_{name}", self.program(name))
 
-    def frame_bytes(self, names: list[str]) -> int:
+    def frame_bytes(self, names: list[str], arguments: int) -> int:
         """An operation keeps at most one element for each instruction, above one product."""
         plan = self.contents.plan
         formulas = self.contents.recipe.programs
@@ -136,20 +140,23 @@ class _EmbeddedCode(Code):
     def printed(self, name: str) -> str:
         return print_program(f"program_{name}", self.program(name), is_specialised=True)
 
-    def frame_bytes(self, names: list[str]) -> int:
+    def frame_bytes(self, names: list[str], arguments: int) -> int:
         """Add the frames of the function and of a program to the deepest that either calls."""
         # Reading or writing a coordinate takes a frame, as a program does.
         conversions = max(self._operations.stack_bytes(name) for name in ("load", "store"))
         programs = (self._depth(self.program(name)) for name in names)
         deepest = max(SAVED_REGISTER_BYTES + conversions, *programs)
-        return SAVED_REGISTER_BYTES + _ARGUMENT_BYTES + deepest
+        return _frame_bytes(arguments) + deepest
 
     def _depth(self, program: LadderProgram) -> int:
-        """Bound a program's stack. A compiler may keep a word for each block that a loop moves."""
+        """Bound a program's stack.
+
+        It passes a primitive's last block there, and may keep each block that a loop moves.
+        """
         steps = [step for step in program.steps() if step.operation != BEGIN_LOOP]
         moving = {each for step in steps for each in step.blocks if each.stride}
         deepest = max((self._step_depth(step) for step in steps), default=0)
-        return SAVED_REGISTER_BYTES + _CALL_BYTES + 4 * len(moving) + deepest
+        return _frame_bytes(1 + len(moving)) + deepest
 
     def _step_depth(self, step: Step) -> int:
         if isinstance(step.operation, str):

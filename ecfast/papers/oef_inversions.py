@@ -51,7 +51,7 @@ static inline void im_cancel(uint32_t *f, const uint32_t *g, int top, int gap, u
     }
 }
 
-/* Throughout, b a = f and c a = g. A step cancels the top two terms of f, or one at equal degrees. */
+/* Throughout, b a = f and c a = g. A step cancels f's top two terms, or one at equal degrees. */
 static __attribute__((noinline)) void invert_im(limb *out, const limb *a)
 {
     uint32_t polynomials[4][M + 2];
@@ -86,6 +86,8 @@ static __attribute__((noinline)) void invert_im(limb *out, const limb *a)
             g = old_f, c = old_b, g_degree = old_degree;
         }
     }
+    /* In Montgomery form the operand was a R, so c / g is 1 / (a R). The inversion below gives
+     * R^2 / g, which brings the result back to that form. */
     word = g[0];
     unpack(constant, &word);
     invert_base(inverse, constant);
@@ -96,7 +98,7 @@ static __attribute__((noinline)) void invert_im(limb *out, const limb *a)
         unpack(out + i * (LIMBS / M), &word);
     }
 }
-"""  # noqa: E501
+"""
 
 
 def _source(plan: Plan, *, by_im: bool) -> str:
@@ -112,7 +114,7 @@ def _source(plan: Plan, *, by_im: bool) -> str:
     parts = [operations.source()]
     if by_im:
         field = plan.field
-        assert isinstance(field, ExtensionField) and field.p < 1 << 16 and plan.unit == 1
+        assert isinstance(field, ExtensionField) and field.p < 1 << 16
         numbers = {"P": f"{field.p}u", "M": field.degree, "ALPHA": f"{field.tail[0] % field.p}u"}
         parts += [*(f"#define {name} {number}" for name, number in numbers.items()), _IM]
         probes["invert"] = ["invert_im(out, in);"]

@@ -7,6 +7,7 @@ from math import isqrt
 import pytest
 from commands import ecfast as run
 
+from ecfast.devices import toolchain
 from ecfast.exact.session import sage
 from ecfast.papers import PAPERS
 from ecfast.papers.rows import NOT_RUN, UNEXPLAINED, Row
@@ -36,9 +37,10 @@ BASES = {
 
 @cache
 def rows_of(paper):
-    """Run the command as on a machine with no JDK, whatever this one has."""
+    """Run the command as on a machine with no JDK or cross-compiler, whatever this one has."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JAVA_HOME", os.devnull)
+        patch.setattr(toolchain, "_LINKERS", ())
         return json.loads(run("reproduce", paper, "--format", "json").stdout)
 
 
@@ -89,6 +91,8 @@ def test_a_basis_says_where_the_value_comes_from(paper, item, basis):
         ("glv174", "in Java", 13, "install a JDK"),
         ("glv174", "Bouncy Castle on t60", 1, "install a JDK"),
         ("eac", "on BigInteger", 21, "install a JDK"),
+        ("eac", "on a Cortex-M4", 6, "gcc-arm-none-eabi"),
+        ("oef", "on a Cortex-M4", 13, "gcc-arm-none-eabi"),
     ],
 )
 def test_without_its_tool_a_row_says_what_to_install(paper, ending, count, advice):
