@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 from ecfast.codegen.embedded.operations import Operations
 from ecfast.codegen.source import operations_of, runtime
+from ecfast.codegen.targets.cortex_m import CortexM
 from ecfast.codegen.thumb.emitters import SAVED_REGISTER_BYTES
 from ecfast.export.contents import Contents
 from ecfast.export.printer import print_program
@@ -31,6 +32,7 @@ _PRIMITIVE_BYTES = 240
 _RECODING_BYTES = 480
 # A function may save r4 to r11 and the return address.
 _SAVED_WORDS = 9
+_MARGIN_BYTES = 64
 
 
 def _frame_bytes(kept_words: int) -> int:
@@ -74,7 +76,7 @@ class Code(ABC):
         """Define the function program_NAME."""
 
     @abstractmethod
-    def frame_bytes(self, names: list[str], arguments: int) -> int:
+    def frame_bytes(self, function: str, names: list[str]) -> int:
         """Bound the stack of a function that runs these programs, apart from their workspace."""
 
 
@@ -94,7 +96,7 @@ class _HostedCode(Code):
     def printed(self, name: str) -> str:
         return print_program(f"program_{name}", self.program(name))
 
-    def frame_bytes(self, names: list[str], arguments: int) -> int:
+    def frame_bytes(self, function: str, names: list[str]) -> int:
         """An operation keeps at most one element for each instruction, above one product."""
         plan = self.contents.plan
         formulas = self.contents.recipe.programs
@@ -140,13 +142,24 @@ class _EmbeddedCode(Code):
     def printed(self, name: str) -> str:
         return print_program(f"program_{name}", self.program(name), is_specialised=True)
 
-    def frame_bytes(self, names: list[str], arguments: int) -> int:
+    def frame_bytes(self, function: str, names: list[str]) -> int:
         """Add the frames of the function and of a program to the deepest that either calls."""
         # Reading or writing a coordinate takes a frame, as a program does.
         conversions = max(self._operations.stack_bytes(name) for name in ("load", "store"))
         programs = (self._depth(self.program(name)) for name in names)
         deepest = max(SAVED_REGISTER_BYTES + conversions, *programs)
-        return _frame_bytes(arguments) + deepest
+        # A function keeps its arguments. `ecdh` has four, and decodes in a frame that keeps four.
+        own = 2 * _frame_bytes(4) if function == "ecdh" else _frame_bytes(3)
+        return own + deepest + self._margin_bytes()
+
+    def _margin_bytes(self) -> int:
+        """Allow for a compiler that spills more than it must, which Thumb-1's 8 registers invite.
+
+        A kernel for speed gets as much again, since it can afford it.
+        """
+        plan = self.contents.plan
+        assert isinstance(plan.target, CortexM)
+        return _MARGIN_BYTES * (int(not plan.target.processor.is_thumb2) + int(not plan.for_size))
 
     def _depth(self, program: LadderProgram) -> int:
         """Bound a program's stack.

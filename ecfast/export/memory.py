@@ -25,8 +25,7 @@ def memory_of(code: Code, function: str) -> Memory:
     runs = _runs(code.contents, function)
     elements = max(_LEAST_ELEMENTS, *(first + code.program(name).elements for name, first in runs))
     words = max(plan.field.words, *(code.program(name).words for name, _ in runs))
-    arguments = 4 if function == "ecdh" else 3
-    frames = code.frame_bytes([name for name, _ in runs], arguments)
+    frames = code.frame_bytes(function, [name for name, _ in runs])
     return Memory(elements, words, elements * plan.element_bytes + 8 * words + frames)
 
 

@@ -83,6 +83,9 @@ class _Printer:
     def _step(self, step: Step) -> Iterator[str]:
         if step.operation == BEGIN_LOOP:
             return
+        if self._is_specialised:
+            # Otherwise a compiler keeps the addresses that come again, in a frame of any size.
+            yield "ECFAST_BARRIER(e); ECFAST_BARRIER(w);"
         call = self._call(step)
         if step.times == 1:
             yield call

@@ -51,6 +51,19 @@ def test_a_curve_of_each_family(name, processor):
     assert not re.search(r"__int128|malloc|alloca", board.source)
 
 
+@pytest.mark.parametrize(
+    ("name", "processor", "method", "goal", "level"),
+    [
+        ("secp256k1", "cortex-m0", "glv-sac", "speed", "-Os"),
+        ("Curve25519", "cortex-m0", "window", "size", "-Os"),
+        ("oef160", "cortex-m4", "window", "speed", "-O2"),
+    ],
+)
+def test_where_clang_spills_most_or_would_call_a_library(name, processor, method, goal, level):
+    board = Board(contents_of(name, processor, method, goal), "clang", level)
+    check_it_leaves_nothing(board, ecfast.curve(name))
+
+
 def small_curve_for(method):
     curves = [ecfast.curve(p=2**61 - 1, a=0, b=7), gls_curve("j0", 24), tiny("montgomery")]
     curves.append(ecfast.curve(p=2, modulus="x^41+x^3+1", a=0, b=1))

@@ -9,9 +9,11 @@ typedef void (*ecfast_program)(limb (*)[LIMBS], uint64_t *);
 #define WORKSPACE limb (*e)[LIMBS], uint64_t *w
 /* These add no frame of their own to the depth of the stack. */
 #define INLINED static inline __attribute__((always_inline, unused))
+/* These add one, and keep what they spill out of their caller's. */
+#define FRAMED static __attribute__((noinline))
 
 /* Reads big-endian bytes into so many words. */
-static void read_number(uint64_t *words, size_t count, const uint8_t *bytes, size_t size)
+FRAMED void read_number(uint64_t *words, size_t count, const uint8_t *bytes, size_t size)
 {
     while (count--) {
         uint64_t word = 0;
@@ -21,7 +23,7 @@ static void read_number(uint64_t *words, size_t count, const uint8_t *bytes, siz
     }
 }
 
-static void write_number(uint8_t *bytes, const uint64_t *words, size_t size)
+FRAMED void write_number(uint8_t *bytes, const uint64_t *words, size_t size)
 {
     uint64_t word = 0;
     for (size_t i = 0; i < size; i++, word >>= 8) {
@@ -33,7 +35,7 @@ static void write_number(uint8_t *bytes, const uint64_t *words, size_t size)
 
 /* Reads a public coordinate, whose coefficients come from the highest. Returns 0 if one is too
  * large. */
-static int read_coordinate(WORKSPACE, const uint8_t *bytes)
+FRAMED int read_coordinate(WORKSPACE, const uint8_t *bytes)
 {
     for (size_t c = COEFFICIENTS; c--; bytes += COEFFICIENT_BYTES) {
         size_t i = 0;
@@ -48,7 +50,7 @@ static int read_coordinate(WORKSPACE, const uint8_t *bytes)
 }
 
 /* Writes the first so many elements. */
-static void write_coordinates(WORKSPACE, uint8_t *bytes, size_t count)
+FRAMED void write_coordinates(WORKSPACE, uint8_t *bytes, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         STORE(w, e[i], e[2]);
@@ -124,7 +126,7 @@ INLINED void write_sec1_element(WORKSPACE, uint8_t *bytes, size_t which)
 }
 
 /* SEC 1's full validation of a public key. Returns 0 unless the point passes. */
-static int read_sec1_point(WORKSPACE, const uint8_t *encoded, size_t length)
+FRAMED int read_sec1_point(WORKSPACE, const uint8_t *encoded, size_t length)
 {
     const int has_y = length == 1 + 2 * SEC1_BYTES && encoded[0] == 4;
     const int is_compressed = length == 1 + SEC1_BYTES && (encoded[0] == 2 || encoded[0] == 3);
