@@ -44,7 +44,8 @@ def spoil(monkeypatch):
 @on_each_processor
 @pytest.mark.parametrize("name", CURVES)
 def test_each_kind_of_field_is_constant_time_in_each_build(name, processor):
-    contents = contents_of(ecfast.curve(**CURVES[name]), processor)
+    method = "tau-window" if name == "koblitz" else None
+    contents = contents_of(ecfast.curve(**CURVES[name]), processor, method)
     findings = emulated.examine([contents], must_be_clean=True)
     builds = [each.subject.partition(", by ")[2] for each in findings if each.passes]
     assert builds == ["gcc -O2", "gcc -Os", "clang -O2", "clang -Os"], findings

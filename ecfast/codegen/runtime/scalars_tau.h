@@ -7,19 +7,18 @@
 #ifndef ECFAST_SCALARS_TAU_H
 #define ECFAST_SCALARS_TAU_H
 
-/* a + b tau. */
+/* a + b tau. It is never copied whole, which on a Cortex-M0 would be a call of memcpy. */
 typedef struct {
     int64_t a, b;
 } ecfast_tau;
 
 /* A constant factor is four words: the parts of itself, and those of its product with tau.
  * For c^n they are below 2^(n/2 + 1) in size. */
-ECFAST_HELPER ecfast_tau ecfast_tau_times(ecfast_tau element, const int64_t *factor)
+ECFAST_HELPER void ecfast_tau_times(ecfast_tau *product, const ecfast_tau *element, const int64_t *factor)
 {
-    ecfast_tau product;
-    product.a = ecfast_times(element.a, factor[0]) + ecfast_times(element.b, factor[2]);
-    product.b = ecfast_times(element.a, factor[1]) + ecfast_times(element.b, factor[3]);
-    return product;
+    const int64_t a = element->a, b = element->b;
+    product->a = ecfast_times(a, factor[0]) + ecfast_times(b, factor[2]);
+    product->b = ecfast_times(a, factor[1]) + ecfast_times(b, factor[3]);
 }
 
 /* Cuts one lane's two parts, of so many words each, into limbs of so many bits. Only the last
@@ -38,33 +37,34 @@ ECFAST_HELPER void ecfast_tau_limbs(
 
 /* Removes the first limb and `extra` bits of the second, and gives them as one element. The rest
  * is a multiple of tau^(bits + extra). */
-ECFAST_HELPER ecfast_tau ecfast_tau_take_low(ecfast_tau *limbs, size_t bits, size_t extra)
+ECFAST_HELPER void ecfast_tau_take_low(ecfast_tau *low, ecfast_tau *limbs, size_t bits, size_t extra)
 {
     const int64_t mask = (int64_t)ecfast_left(1, extra) - 1;
-    ecfast_tau low;
-    low.a = limbs[0].a + (int64_t)ecfast_left(limbs[1].a & mask, bits);
-    low.b = limbs[0].b + (int64_t)ecfast_left(limbs[1].b & mask, bits);
+    low->a = limbs[0].a + (int64_t)ecfast_left(limbs[1].a & mask, bits);
+    low->b = limbs[0].b + (int64_t)ecfast_left(limbs[1].b & mask, bits);
     limbs[1].a &= ~mask;
     limbs[1].b &= ~mask;
-    return low;
 }
 
-/* Divides that rest by tau^bits, and adds `carry`, which is what the digits have left of the low
+/* Divides that rest by tau^bits, and adds `left`, which is what the digits have left of the low
  * element. `factor` is c^bits. With at most 40 bits, each product is below 2^61 in size. */
 ECFAST_HELPER void ecfast_tau_next_limb(
-    ecfast_tau *limbs, size_t count, size_t bits, const int64_t *factor, ecfast_tau carry)
+    ecfast_tau *limbs, size_t count, size_t bits, const int64_t *factor, const ecfast_tau *left)
 {
     const int64_t mask = (int64_t)ecfast_left(1, bits) - 1;
+    int64_t carry_a = left->a, carry_b = left->b;
     for (size_t i = 1; i < count; i++) {
-        const ecfast_tau product = ecfast_tau_times(limbs[i], factor);
-        carry.a += product.a;
-        carry.b += product.b;
-        limbs[i - 1].a = carry.a & mask;
-        limbs[i - 1].b = carry.b & mask;
-        carry.a = ecfast_signed_right(carry.a, bits);
-        carry.b = ecfast_signed_right(carry.b, bits);
+        ecfast_tau product;
+        ecfast_tau_times(&product, &limbs[i], factor);
+        carry_a += product.a;
+        carry_b += product.b;
+        limbs[i - 1].a = carry_a & mask;
+        limbs[i - 1].b = carry_b & mask;
+        carry_a = ecfast_signed_right(carry_a, bits);
+        carry_b = ecfast_signed_right(carry_b, bits);
     }
-    limbs[count - 1] = carry;
+    limbs[count - 1].a = carry_a;
+    limbs[count - 1].b = carry_b;
 }
 
 /* b0 = an index and a sign for each digit of the odd element b2, in powers of tau^window.
@@ -89,16 +89,17 @@ ECFAST_PRIMITIVE(tau_digits)
         uint64_t *out = (uint64_t *)b0 + lane;
         ecfast_tau_limbs(limbs, (const uint64_t *)b2 + lane, lanes, words, limb_count, bits);
         for (size_t left = count; left;) {
-            ecfast_tau low = ecfast_tau_take_low(limbs, bits, 1);
+            ecfast_tau low, scaled;
+            ecfast_tau_take_low(&low, limbs, bits, 1);
             for (size_t done = 0; done < bits && left; done += window, left--, out += 2 * lanes) {
-                const ecfast_tau scaled = ecfast_tau_times(low, factors);
+                ecfast_tau_times(&scaled, &low, factors);
                 const uint64_t negative = (ecfast_right(scaled.a, window) & 1) ^ (uint64_t)(left > 1);
                 out[0] = (((uint64_t)scaled.a >> 1) ^ ecfast_mask(negative)) & (uint64_t)(half - 1);
                 out[lanes] = negative;
                 low.a = ecfast_signed_right(scaled.a, window) | 1;
                 low.b = ecfast_signed_right(scaled.b + half, window);
             }
-            ecfast_tau_next_limb(limbs, limb_count, bits, factors + 4, low);
+            ecfast_tau_next_limb(limbs, limb_count, bits, factors + 4, &low);
         }
     }
 }

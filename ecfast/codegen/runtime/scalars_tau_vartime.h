@@ -31,8 +31,9 @@ ECFAST_PRIMITIVE(tau_naf_vartime)
         ecfast_tau_limbs(limbs, parts, 1, words, limb_count, ECFAST_TAU_NAF_BITS);
         for (size_t position = 0; position < length;) {
             const size_t end = position + ECFAST_TAU_NAF_BITS;
-            ecfast_tau low = ecfast_tau_take_low(limbs, ECFAST_TAU_NAF_BITS, w + 1);
-            low = ecfast_tau_times(low, powers + 4 * w);
+            ecfast_tau low;
+            ecfast_tau_take_low(&low, limbs, ECFAST_TAU_NAF_BITS, w + 1);
+            ecfast_tau_times(&low, &low, powers + 4 * w);
             while (position < end) {
                 if (low.a & 1) {
                     const int64_t rounded = (low.a + unit) & (-2 * unit), digit = low.a - rounded;
@@ -47,15 +48,15 @@ ECFAST_PRIMITIVE(tau_naf_vartime)
                 /* tau divides an element as often as 2 divides the integer that it stands for. */
                 const size_t most = end - position < ECFAST_TAU_NAF_STRIDE ? end - position : ECFAST_TAU_NAF_STRIDE;
                 const int zeros = __builtin_ctz((unsigned)((uint64_t)low.a + (uint64_t)low.b * tau) | (1u << most));
-                low = ecfast_tau_times(low, powers + 4 * zeros);
+                ecfast_tau_times(&low, &low, powers + 4 * zeros);
                 low.a >>= zeros;
                 low.b >>= zeros;
                 position += (size_t)zeros;
             }
-            low = ecfast_tau_times(low, factors);
+            ecfast_tau_times(&low, &low, factors);
             low.a >>= w;
             low.b >>= w;
-            ecfast_tau_next_limb(limbs, limb_count, ECFAST_TAU_NAF_BITS, factors + 4, low);
+            ecfast_tau_next_limb(limbs, limb_count, ECFAST_TAU_NAF_BITS, factors + 4, &low);
         }
     }
     ecfast_list_terms((int64_t *)b0, marks, digits, length, row_bits, half, 0);
