@@ -241,7 +241,7 @@ def test_the_command_writes_the_kernel_that_python_runs(tmp_path):
         ("--format c --method naf --window 4", "window does not apply"),
         ("--format c --method window --window 9", "from 1 to 8"),
         ("--format c --window wide", "must be a number"),
-        ("--method naf", "only to the format c"),
+        ("--method naf", "only to the formats c and java"),
     ],
 )
 def test_what_the_command_refuses(arguments, cause):
@@ -254,7 +254,7 @@ def test_what_a_kernel_refuses(tmp_path):
     (tmp_path / "file").write_text("mine")
     for arguments, cause in [
         ([tmp_path / "a.c"], "has no C"),
-        ([tmp_path / "a.txt", "portable"], "a .c file or a folder"),
+        ([tmp_path / "a.txt", "portable"], "a .c or .java file, or to a folder"),
         ([tmp_path / 'a".c', "portable"], "only letters"),
         ([tmp_path / "a.c", "z80"], "back end"),
         ([tmp_path / "file/a.c", "portable"], "cannot write"),
