@@ -3,6 +3,7 @@
 Python is slow there, so a job comes with its ladders already traced.
 """
 
+import gc
 import pickle
 import random
 import sys
@@ -80,6 +81,9 @@ def _calls(kernel: Kernel) -> Iterator[tuple[bytes, Callable[[Any], object]]]:
 
 
 def main() -> None:
+    # To Valgrind, some of CPython 3.11's pointers to the integer 0 are undefined. A collection that
+    # began within a call would follow them, and its errors would count as the kernel's.
+    gc.disable()
     curve, jobs = pickle.load(sys.stdin.buffer)
     for job in jobs:
         errors = 0

@@ -6,19 +6,27 @@ from pathlib import Path
 import pytest
 from commands import ecfast as run
 from custom.examples import example
-from specimens import SAMPLE
+from specimens import EVERYTHING, SAMPLE
 
 import ecfast
 from ecfast.assurance.constant_time import dividing_functions
+
+# `radix29` has code of its own for each reduction and each kind of field, not for each family.
+ON_EVERY_BACK_END = ["secp256k1", "P-256", "oef160", "GLS254"]
 
 
 @pytest.mark.tools
 @pytest.mark.parametrize("name", sorted({*SAMPLE, "sect163k1"}))
 def test_each_method_is_what_it_claims(name):
-    curve, result = ecfast.curve(name), run("verify", name, "--constant-time")
+    curve = ecfast.curve(name)
+    backends, chosen = curve.backends, []
+    if not (EVERYTHING or name in ON_EVERY_BACK_END):
+        backends = [each for each in backends if each != "radix29"]
+        chosen = [f"--backend={each}" for each in backends]
+    result = run("verify", name, "--constant-time", *chosen)
     for method in curve.methods + curve.chain_methods:
         verdict = "no branch" if curve.kernel(method).constant_time else "flagged"
-        for backend in curve.backends:
+        for backend in backends:
             for origin in ["as shipped"] if backend == "generic" else ["by gcc", "by clang"]:
                 assert f"{method} on {backend}, {origin}: {verdict}" in result.stdout
     assert "fixed-base on generic, as shipped: no branch" in result.stdout

@@ -42,9 +42,12 @@ ECFAST_HELPER void ecfast_copy(void *to, const void *from, size_t size)
     }
     for (; done + word <= size; done += word)
         ecfast_copy_word(to, from, done);
-    /* No limb is shorter than 4 bytes. */
-    if (done < size)
-        memmove((char *)to + done, (const char *)from + done, 4);
+    /* No limb is shorter than 4 bytes, so only a 64-bit processor can have one left. */
+    if (word > 4 && done < size) {
+        uint32_t last;
+        memcpy(&last, (const char *)from + done, sizeof last);
+        memcpy((char *)to + done, &last, sizeof last);
+    }
 }
 
 #endif
