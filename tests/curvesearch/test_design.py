@@ -45,6 +45,7 @@ def test_the_main_job(tmp_path, capsys):
 def test_every_family_is_weighed_and_the_choice_explained(tmp_path, capsys):
     result = run(f"design --security 64 --platform nokia-6610 --out {tmp_path}")
     assert re.search(r"Why .* on nokia-6610; next is", result.stdout)
+    assert "for radix29" in result.stdout and "__int128" not in (tmp_path / "kernel.c").read_text()
     assert "weierstrass" in re.search("Not searched(.*)", result.stdout)[1]
     assert "index calculus" in (tmp_path / "report.html").read_text()
     assert check_the_printed_lines(result, capsys).kernel().constant_time
