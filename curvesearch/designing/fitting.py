@@ -10,7 +10,7 @@ from ecfast.cost.sketches import contending_methods
 from ecfast.devices.base import Device
 from ecfast.devices.cortex_m import CortexM
 from ecfast.errors import InvalidValueError
-from ecfast.export.choice import GOALS, memory_bytes, optimised, settings_for
+from ecfast.export.choice import memory_bytes, optimised, settings_for
 from ecfast.export.contents import Contents
 from ecfast.methods.base import Settings
 from ecfast.model.curve import Description
@@ -89,14 +89,17 @@ def limited_functions(contents: Contents) -> list[str]:
 
 def _fits(device: Device, curve: Description, names: list[str], limits: Limits) -> Iterator[Fit]:
     """Give each method's usual export. Under limits, give its smaller ones too."""
-    for goal in GOALS if limits.are_set else GOALS[:1]:
-        plan = optimised(device.plan(curve.equation.field), goal)
-        weights = device.weights(plan)
-        for name in names:
-            usual = settings_for(optimised(plan, GOALS[0]), curve, name, {})
-            for settings in _no_wider(usual) if limits.are_set else [usual]:
-                cost = weights.cost(mean_workload(settings, selection.RANKING_SAMPLES))
-                yield Fit(cost, Contents(settings, plan))
+    plan = device.plan(curve.equation.field)
+    candidates = [settings_for(plan, curve, name, {}) for name in names]
+    plans = [plan]
+    if limits.are_set:
+        candidates = [each for usual in candidates for each in _no_wider(usual)]
+        plans.append(optimised(plan, "size"))
+    for each in plans:
+        weights = device.weights(each)
+        for settings in candidates:
+            cost = weights.cost(mean_workload(settings, selection.RANKING_SAMPLES))
+            yield Fit(cost, Contents(settings, each))
 
 
 def _no_wider(usual: Settings) -> list[Settings]:

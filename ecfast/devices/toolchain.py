@@ -1,7 +1,6 @@
 """Builds C into a bare image for a Cortex-M, with arm-none-eabi-gcc or clang."""
 
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from ecfast.codegen.source import runtime
 from ecfast.errors import UnavailableError
+from ecfast.native.compiler import run_tool
 
 _GCC = "arm-none-eabi-gcc"
 _LINKERS = ("arm-none-eabi-ld", "ld.lld")
@@ -76,19 +76,7 @@ def toolchains(processor: str) -> list[Toolchain]:
 
 
 def _run(command: list[str], folder: Path | None) -> str:
-    try:
-        result = subprocess.run(
-            command,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=_TIME_LIMIT,
-            check=False,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise UnavailableError(f"{command[0]} failed: {error}") from None
+    result = run_tool(command, command[0], _TIME_LIMIT, folder)
     if result.returncode:
         raise UnavailableError(f"{command[0]} failed: {result.stderr.strip()[-800:]}")
     return result.stdout

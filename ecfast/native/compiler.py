@@ -26,22 +26,31 @@ class Compiler:
 
     def build(self, source: Path, library: Path) -> None:
         """Compile a file into a shared library, or raise UnavailableError with the reason."""
-        try:
-            result = subprocess.run(
-                # With -pipe, the assembler works while the compiler still does.
-                [*self.command, "-pipe", str(source), "-o", str(library)],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                timeout=_TIME_LIMIT,
-                check=False,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise UnavailableError(f"the C compiler {self.command[0]} failed: {error}") from None
+        # With -pipe, the assembler works while the compiler still does.
+        command = [*self.command, "-pipe", str(source), "-o", str(library)]
+        result = run_tool(command, f"the C compiler {self.command[0]}", _TIME_LIMIT)
         if result.returncode or not library.exists():
             reason = result.stderr.strip()[-400:] or f"exit status {result.returncode}"
             raise UnavailableError(f"the C compiler {self.command[0]} failed: {reason}")
+
+
+def run_tool(
+    command: list[str], name: str, seconds: float, folder: Path | None = None
+) -> subprocess.CompletedProcess[str]:
+    """Run a compiler or a linker. One that cannot start or takes too long is unavailable."""
+    try:
+        return subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=seconds,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise UnavailableError(f"{name} failed: {error}") from None
 
 
 def find_compiler(command: str | None = None) -> Compiler | None:
