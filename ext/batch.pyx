@@ -5,13 +5,11 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
+from ecfast._ext.coordinates cimport COORDINATE_WORDS
 from ecfast._ext.executor cimport Executor, Instruction, aligned, locate, run, wipe
 from ecfast._ext.point cimport PointCore, make_point
 from ecfast._ext.table cimport MAX_LANES, Operation, call2, call3
-
-cdef enum:
-    # Two coordinates of the largest field, 2048 bits, in each lane.
-    MAX_POINT_WORDS = 2 * 32 * MAX_LANES
+from ecfast._ext.taint cimport declassify
 
 
 # A batch's inputs and outputs, one after another for each multiplication.
@@ -24,19 +22,22 @@ cdef struct Job:
 
 
 cdef class Batch:
-    """Scalars are as the executor encodes them, and a point is the words of x and then of y."""
+    """Runs a ladder many times. Each run takes its scalars and its points, and gives one point.
+
+    Scalars are as the executor encodes them, and a point is the words of x and then of y.
+    """
 
     cdef readonly Executor executor
     cdef Operation multiply_elements, invert_element, denominator, given_inverse
-    cdef size_t point_bytes, slot_bytes
+    # The bytes of one point, and of all that a run takes. A fixed base takes one, and ignores it.
+    cdef size_t point_bytes, points_bytes, slot_bytes
     # The bytes of the inputs of the operation that waits for the shared inversion.
     cdef size_t waiting_bytes[2]
 
     def __cinit__(self, Executor executor not None):
-        if executor.coordinates > 2 or executor.input_bytes != executor.scalar_bytes:
-            raise ValueError("a batch takes a ladder of one scalar and one point")
         self.executor = executor
         self.point_bytes = 2 * executor.number_bytes
+        self.points_bytes = max(executor.coordinates, 2) * executor.number_bytes
         if executor.cut_name is None:
             return
         self.multiply_elements = executor.table.find("field_mul")
@@ -68,12 +69,15 @@ cdef class Batch:
             )
         return results
 
-    def run(self, bytes scalars not None, bytes points not None):
-        """Give the products' words, and a byte for each that is set if it is at infinity."""
+    def run(self, bytes scalars not None, bytes points not None, *, bint are_secret=False):
+        """Give the products' words, and a byte for each that is set if it is at infinity.
+
+        Unless they `are_secret`, as the parts of a sum are, the caller may branch on them.
+        """
         cdef Executor executor = self.executor
-        cdef size_t count = len(points) // self.point_bytes
+        cdef size_t count = len(points) // self.points_bytes
         cdef size_t groups = (count + executor.lanes - 1) // executor.lanes
-        if <size_t>len(scalars) != count * executor.scalar_bytes:
+        if <size_t>len(scalars) != count * executor.input_bytes:
             raise ValueError("there must be a scalar for each point")
         cdef bytes out = PyBytes_FromStringAndSize(NULL, count * self.point_bytes)
         cdef bytes flags = PyBytes_FromStringAndSize(NULL, count)
@@ -91,7 +95,25 @@ cdef class Batch:
                 self.one_by_one(&job, groups, work)
             wipe(memory, size)
             free(memory)
+        if not are_secret:
+            declassify(job.out, count * self.point_bytes)
+            declassify(job.flags, count)
         return out, flags
+
+    def blocks(self, bytes points not None):
+        """Run a program with no scalar on each point in all lanes, and join its one output."""
+        cdef Executor executor = self.executor
+        cdef size_t count = len(points) // self.points_bytes, i
+        cdef size_t size = executor.outputs[0].size * executor.element_bytes
+        cdef bytes out = PyBytes_FromStringAndSize(NULL, count * size)
+        buffer = bytearray(executor.work_bytes + 64)
+        cdef char *work = aligned(buffer)
+        cdef const char *words = points
+        for i in range(count):
+            executor.load_lanes(work, words, words + i * self.points_bytes, 1)
+            run(executor.instructions, executor.instructions + executor.length, work, 0, 1)
+            memcpy(PyBytes_AS_STRING(out) + i * size, locate(&executor.result, work, 0), size)
+        return out
 
     cdef void one_by_one(self, const Job *job, size_t groups, char *work) noexcept nogil:
         cdef const Instruction *first = self.executor.instructions
@@ -148,25 +170,13 @@ cdef class Batch:
             product -= slot
 
     cdef void gather(self, const Job *job, size_t group, char *work) noexcept nogil:
-        """Put one input in each lane. The last group repeats its last."""
-        cdef size_t lanes = self.executor.lanes, number = self.executor.number_bytes
-        cdef size_t size = self.executor.scalar_bytes, lane, at, word, axis
-        cdef char *scalars = locate(&self.executor.scalars, work, 0)
-        cdef uint64_t[MAX_POINT_WORDS] words
-        for lane in range(lanes):
-            at = min(group * lanes + lane, job.count - 1)
-            for word in range(size >> 3):
-                memcpy(scalars + 8 * (word * lanes + lane), job.scalars + at * size + 8 * word, 8)
-            for axis in range(2):
-                memcpy(
-                    <char *>words + (axis * lanes + lane) * number,
-                    job.points + (2 * at + axis) * number, number,
-                )
-        self.executor.load_points(work, <char *>words)
+        cdef size_t at = group * self.executor.lanes
+        cdef const char *scalars = job.scalars + at * self.executor.input_bytes
+        self.executor.load_lanes(work, scalars, job.points + at * self.points_bytes, job.count - at)
 
     cdef void scatter(self, const Job *job, size_t group, char *work) noexcept nogil:
         cdef size_t lanes = self.executor.lanes, number = self.executor.number_bytes, lane, at, axis
-        cdef uint64_t[MAX_POINT_WORDS] words
+        cdef uint64_t[2 * COORDINATE_WORDS * MAX_LANES] words
         cdef uint64_t[MAX_LANES] flags
         self.executor.deliver(work, <char *>words, flags)
         for lane in range(min(lanes, job.count - group * lanes)):

@@ -46,9 +46,9 @@ cdef class Executor:
     cdef size_t cut
     cdef str cut_name
     cdef Operation load, store
-    cdef size_t lanes, element_bytes, work_bytes, input_bytes, coordinates
+    cdef size_t element_bytes, work_bytes, input_bytes, coordinates
     cdef Operand scalars, points, result, flag
-    cdef readonly size_t number_bytes, scalar_bytes
+    cdef readonly size_t lanes, number_bytes, scalar_bytes
     cdef int scalar_bits
     cdef object modulus, limit
     cdef list outputs, kept
@@ -64,4 +64,7 @@ cdef class Executor:
     cdef int check(self, bytes scalars, bytes points, bint is_chain) except -1
     cdef bytes execute(self, bytes scalars, bytes points, bint *at_infinity, bint is_chain=*)
     cdef void load_points(self, char *work, const char *points) noexcept nogil
+    cdef void load_lanes(
+        self, char *work, const char *scalars, const char *points, size_t count
+    ) noexcept nogil
     cdef void deliver(self, char *work, char *out, uint64_t *flags) noexcept nogil

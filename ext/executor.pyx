@@ -5,6 +5,7 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
+from ecfast._ext.coordinates cimport COORDINATE_WORDS
 from ecfast._ext.table cimport MAX_LANES, call2, ecfast_operation
 from ecfast._ext.taint cimport declassify
 
@@ -30,6 +31,8 @@ cdef enum Kind:
     # A loop whose body is one call of either kind, and any other loop.
     LOOP_OF_PLAIN_CALL, INDEXED_LOOP_OF_CALL, LOOP, INDEXED_LOOP
     BRANCH
+
+cdef object to_bytes = int.to_bytes
 
 cdef dict KINDS = {"call": CALL, "loop": LOOP, "indexed loop": INDEXED_LOOP, "branch": BRANCH}
 
@@ -145,6 +148,14 @@ cdef ecfast_function find_primitive(str name) except NULL:
         if ecfast_primitives[i].name.decode() == name:
             return ecfast_primitives[i].function
     raise ValueError(f"there is no primitive {name}")
+
+
+cdef bytes padded(bytes data, size_t size):
+    """Give a new copy with zeros after it, which nothing else refers to yet."""
+    cdef bytes copy = PyBytes_FromStringAndSize(NULL, size)
+    memset(PyBytes_AS_STRING(copy), 0, size)
+    memcpy(PyBytes_AS_STRING(copy), <const char *>data, len(data))
+    return copy
 
 
 cdef class Executor:
@@ -264,7 +275,14 @@ cdef class Executor:
         """Python's division is not constant-time, so a scalar that already fits is left alone."""
         if not 0 <= k < self.limit:
             k %= self.modulus
-        return k.to_bytes(self.scalar_bytes, "little")
+        return to_bytes(k, self.scalar_bytes, "little")
+
+    def encode_many(self, scalars):
+        """Encode ints one after another, or give None if any is of another type."""
+        for k in scalars:
+            if type(k) is not int:
+                return None
+        return b"".join([self.encode(k) for k in scalars])
 
     cdef uint64_t decode(
         self, char *out, const unsigned char *scalar, size_t size
@@ -295,6 +313,26 @@ cdef class Executor:
         cdef bint at_infinity = False
         words = self.execute(scalars, points, &at_infinity)
         return words, at_infinity
+
+    def run_clamped(self, k, u, int low_bits):
+        """Give RFC 7748's function, on an x-only ladder whose scalar is as long as p.
+
+        It gives None unless k and u are bytes of the right length. The top bit of k is set and its
+        low bits are cleared, and any bits of k or u above p's are ignored.
+        """
+        cdef size_t size = (self.scalar_bits + 7) >> 3
+        if type(k) is not bytes or type(u) is not bytes:
+            return None
+        if <size_t>len(<bytes>k) != size or <size_t>len(<bytes>u) != size:
+            return None
+        cdef bytes scalar = padded(k, self.scalar_bytes), point = padded(u, 2 * self.number_bytes)
+        cdef unsigned char *digits = <unsigned char *>PyBytes_AS_STRING(scalar)
+        cdef unsigned char top = 1 << ((self.scalar_bits - 1) & 7)
+        cdef bint at_infinity = False
+        digits[0] &= 255 << low_bits
+        digits[size - 1] = digits[size - 1] & (top - 1) | top
+        PyBytes_AS_STRING(point)[size - 1] &= 2 * top - 1
+        return self.execute(scalar, point, &at_infinity)[:size]
 
     def run_chain(self, bytes steps not None, bytes points not None):
         """Run a chain that has a byte for each step, whose lowest bit is set for a small step."""
@@ -357,6 +395,8 @@ cdef class Executor:
             self.load_points(work, source)
             run(self.instructions, self.instructions + self.length, work, 0, 1)
             self.deliver(work, out, &flag)
+            declassify(out, 2 * self.number_bytes)
+            declassify(&flag, sizeof(flag))
             wipe(work, self.work_bytes)
             free(on_heap)
         at_infinity[0] = flag
@@ -370,12 +410,28 @@ cdef class Executor:
             call2(&self.load, element + i * self.element_bytes, points)
             points += self.load.block_bytes[1]
 
+    cdef void load_lanes(
+        self, char *work, const char *scalars, const char *points, size_t count
+    ) noexcept nogil:
+        """Give each lane the scalars and points of one run. Past `count`, the last is repeated."""
+        cdef size_t number = self.number_bytes, lane, at, word, axis
+        cdef char *inputs = locate(&self.scalars, work, 0)
+        cdef char *element = locate(&self.points, work, 0)
+        cdef uint64_t[COORDINATE_WORDS * MAX_LANES] words
+        for lane in range(self.lanes):
+            at = min(lane, count - 1) * self.input_bytes
+            for word in range(self.input_bytes >> 3):
+                memcpy(inputs + 8 * (word * self.lanes + lane), scalars + at + 8 * word, 8)
+        for axis in range(self.coordinates):
+            for lane in range(self.lanes):
+                at = min(lane, count - 1) * self.coordinates + axis
+                memcpy(<char *>words + lane * number, points + at * number, number)
+            call2(&self.load, element + axis * self.element_bytes, words)
+
     cdef void deliver(self, char *work, char *out, uint64_t *flags) noexcept nogil:
-        """Write the product and a flag for each lane. They are the caller's to branch on."""
+        """Write the product and a flag for each lane."""
         cdef size_t size = self.load.block_bytes[1], i
         cdef char *result = locate(&self.result, work, 0)
         for i in range(2):
             call2(&self.store, out + i * size, result + i * self.element_bytes)
         memcpy(flags, locate(&self.flag, work, 0), 8 * self.lanes)
-        declassify(out, 2 * size)
-        declassify(flags, 8 * self.lanes)

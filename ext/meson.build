@@ -2,11 +2,11 @@ modules = [
   'table', 'executor', 'point',
   'fields/arithmetic', 'fields/prime', 'fields/quadratic', 'fields/optimal', 'fields/binary',
   'fields/interpreter', 'fields/roots', 'fields/gmp', 'corrections', 'taint', 'batch', 'packing',
-  'observer',
+  'observer', 'coordinates', 'lifting', 'decoder', 'buckets',
 ]
 
 declarations = []
-foreach module : modules + ['words']
+foreach module : modules + ['words', 'fields/powers']
   if fs.exists(module + '.pxd')
     declarations += files(module + '.pxd')
   endif

@@ -1,32 +1,29 @@
 """Points in packed buffers: checked on the way in, and written on the way out."""
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from libc.stdint cimport uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
+from ecfast._ext.decoder cimport Decoder
 from ecfast._ext.executor cimport Executor
-from ecfast._ext.table cimport Operation, Table, call2
 
 
 cdef class Packing:
     """A packed point is 04 and then x and y, or all zeros for the identity. A coordinate is its
     coefficients from the highest, each in `size` big-endian bytes."""
 
-    cdef Table table
-    cdef Operation load, enter, on_curve
+    cdef Decoder decoder
     cdef bytes largest, stand_in
     cdef size_t size, coefficients, number, stride
     cdef readonly size_t width
 
-    def __cinit__(self, Table table not None, int coefficients, largest, bytes stand_in not None):
-        """`largest` is the greatest coefficient. The identity runs as the point `stand_in`."""
-        self.table = table
+    def __cinit__(self, Decoder decoder not None, bytes stand_in not None):
+        """The identity runs as the point `stand_in`."""
+        coefficients = decoder.numbering.coefficients
+        largest = decoder.numbering.radix_number - 1
+        self.decoder = decoder
         self.stand_in = stand_in
         self.coefficients = coefficients
-        self.load = table.find("load")
-        self.enter = table.find("enter")
-        self.on_curve = table.find("on_curve")
-        self.number = self.load.block_bytes[1]
+        self.number = decoder.numbering.coordinate_bytes
         self.size = (largest.bit_length() + 7) // 8
         self.stride = self.number // coefficients
         self.largest = largest.to_bytes(self.size)
@@ -51,7 +48,7 @@ cdef class Packing:
         cdef char *words = PyBytes_AS_STRING(out)
         cdef const char *stand_in = self.stand_in
         cdef const char *largest = self.largest
-        buffer = bytearray(2 * self.load.block_bytes[0])
+        buffer = bytearray(2 * self.decoder.element_bytes)
         cdef char *point = buffer
         with nogil:
             while i < count and self.read(words, &data[i * self.width], largest, stand_in, point):
@@ -63,7 +60,6 @@ cdef class Packing:
         self, char *words, const unsigned char *packed, const char *largest,
         const char *stand_in, char *point,
     ) noexcept nogil:
-        cdef uint64_t holds = 0
         cdef size_t part, i
         if packed[0] != 4:
             memcpy(words, stand_in, 2 * self.number)
@@ -74,12 +70,7 @@ cdef class Packing:
                 return False
             for i in range(self.size):
                 words[self.place(part) + i] = packed[(part + 1) * self.size - i]
-        for i in range(2):
-            call2(&self.load, point + i * self.load.block_bytes[0], words + i * self.number)
-        if self.enter.function:
-            call2(&self.enter, point, point)
-        call2(&self.on_curve, &holds, point)
-        return holds
+        return self.decoder.is_on_curve(words, point)
 
     cdef inline size_t place(self, size_t part) noexcept nogil:
         """Find where a packed coefficient lies among the words."""

@@ -1,10 +1,57 @@
-"""The native halves of Point, Curve and Kernel, which keep `k * P` free of Python frames."""
+"""The native halves of Point, Curve and Kernel, which keep what is common free of Python frames.
 
+Each method here takes the usual arguments. It leaves any others, and the wording of every
+refusal, to a method of its subclass whose name starts with an underscore.
+"""
+
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.number cimport PyIndex_Check
+from libc.stdint cimport uint64_t
+from libc.string cimport memcmp
 
 
 cdef class CurveCore:
-    pass
+    def __init__(
+        self, Numbering numbering not None, bytes identity_words not None, size_t rfc8032_size
+    ):
+        """The size of RFC 8032's encoding is 0 unless it is an Edwards curve."""
+        self.numbering = numbering
+        self.identity_words = identity_words
+        self.is_edwards = rfc8032_size > 0
+        self.rfc8032_size = rfc8032_size
+
+    def mul_base(self, k):
+        """Give k times the generator in constant time, from a table made on the first call."""
+        cdef PointCore generator = self._generator
+        if type(k) is int and generator.table_executor is not None:
+            return generator.multiplied(generator.table_executor, k)
+        return self._mul_base(k)
+
+    def mul_add(self, k1, first, k2, second):
+        """Give k1*P + k2*Q on shared doublings. It is variable-time: for public scalars."""
+        if not (
+            type(k1) is int and type(k2) is int
+            and is_affine_on(self, first) and is_affine_on(self, second)
+        ):
+            return self._mul_add(k1, first, k2, second)
+        cdef PointCore one = first, other = second
+        one.note_uses(1)
+        other.note_uses(1)
+        if other.table is not None:
+            k1, one, k2, other = k2, other, k1, one
+        membership = (one.membership and other.membership) or None
+        cdef Executor executor = self.fast_sum_executor
+        if executor is None or not membership or one.table is not None:
+            executor = self.defaults.sum_of_two(one, other)
+        # The ladder of a point with a table takes only the other point.
+        cdef bytes points = other.words if executor.coordinates == 2 else one.words + other.words
+        cdef bint at_infinity = False
+        words = executor.execute(executor.encode(k1) + executor.encode(k2), points, &at_infinity)
+        return make_point(type(one), self, words, at_infinity, membership)
+
+
+cdef inline uint64_t *axis_of(PointCore point, bytes words, size_t axis) noexcept:
+    return <uint64_t *>(PyBytes_AS_STRING(words) + axis * point.curve.numbering.coordinate_bytes)
 
 
 cdef class PointCore:
@@ -12,20 +59,121 @@ cdef class PointCore:
     def from_words(
         cls, CurveCore curve not None, bytes words not None, bint at_infinity, membership
     ):
-        """Make a point of what an executor gave. Nothing is checked."""
+        """Make a point of what an executor gave. Only the number of words is checked."""
+        if <size_t>len(words) != 2 * curve.numbering.coordinate_bytes:
+            raise ValueError("these are not the words of two coordinates")
         return make_point(cls, curve, words, at_infinity, membership)
 
     def _remember_membership(self, bint is_member):
         self.membership = is_member
 
+    def _remember_table(self, table):
+        self.table = table
+        self.table_executor = table.executor
+        self.uses_until_table = 0
+
+    cdef object coordinate(self, size_t axis):
+        if self.at_infinity:
+            raise self._not_affine(axis)
+        return self.curve.numbering.public(axis_of(self, self.words, axis))
+
+    @property
+    def x(self):
+        """The x coordinate: an int, or in an extension field a tuple of ints, low degree first."""
+        return self.coordinate(0)
+
+    @property
+    def y(self):
+        """The y coordinate: an int, or in an extension field a tuple of ints, low degree first."""
+        return self.coordinate(1)
+
+    cdef bint is_the_identity(self) noexcept:
+        if not self.curve.is_edwards:
+            return self.at_infinity
+        cdef const char *identity = PyBytes_AS_STRING(self.curve.identity_words)
+        cdef size_t size = 2 * self.curve.numbering.coordinate_bytes
+        return not self.at_infinity and not memcmp(PyBytes_AS_STRING(self.words), identity, size)
+
+    @property
+    def is_identity(self):
+        """Whether this is the neutral element of the group."""
+        return self.is_the_identity()
+
+    def to_bytes(self, compressed=False, encoding="sec1"):
+        """Encode the point as SEC 1 does, or with the encoding "rfc8032" on an Edwards curve."""
+        cdef Numbering numbering = self.curve.numbering
+        cdef const uint64_t *x = axis_of(self, self.words, 0)
+        cdef const uint64_t *y = axis_of(self, self.words, 1)
+        cdef size_t size = numbering.size
+        cdef bint is_rfc8032 = False
+        if type(encoding) is not str or type(compressed) is not bool or self.at_infinity:
+            return self._encoded(compressed, encoding)
+        if encoding == "rfc8032" and self.curve.is_edwards:
+            is_rfc8032 = True
+            size = self.curve.rfc8032_size
+        elif encoding != "sec1" or self.is_the_identity():
+            return self._encoded(compressed, encoding)
+        cdef size_t length = size if is_rfc8032 else 1 + (size if compressed else 2 * size)
+        cdef bytes data = PyBytes_FromStringAndSize(NULL, length)
+        cdef unsigned char *out = <unsigned char *>PyBytes_AS_STRING(data)
+        if is_rfc8032:
+            numbering.write(out, size, y, False)
+            out[size - 1] |= numbering.parity(x) << 7
+            return data
+        numbering.write(out + 1, size, x, True)
+        if not compressed:
+            out[0] = 4
+            numbering.write(out + 1 + size, size, y, True)
+        elif numbering.is_binary:
+            out[0] = 2 + self._binary_y_bit()
+        else:
+            out[0] = 2 + numbering.parity(y)
+        return data
+
+    def x_bytes(self):
+        """Give the x of an affine point as SEC 1 writes it, with no Python int between."""
+        if self.at_infinity:
+            raise self._not_affine(0)
+        cdef Numbering numbering = self.curve.numbering
+        cdef bytes data = PyBytes_FromStringAndSize(NULL, numbering.size)
+        cdef unsigned char *out = <unsigned char *>PyBytes_AS_STRING(data)
+        numbering.write(out, numbering.size, axis_of(self, self.words, 0), True)
+        return data
+
+    def __neg__(self):
+        """A coordinate that is infinite reads 0, which is its own negative."""
+        cdef bytes words = PyBytes_FromStringAndSize(PyBytes_AS_STRING(self.words), len(self.words))
+        cdef uint64_t *changed = axis_of(self, words, 0 if self.curve.is_edwards else 1)
+        self.curve.numbering.negate(changed, axis_of(self, words, 0))
+        return make_point(type(self), self.curve, words, self.at_infinity, self.membership)
+
+    def __add__(self, other):
+        if self.curve.adder is None or self.at_infinity or not is_affine_on(self.curve, other):
+            return self._plus(other)
+        cdef PointCore second = other
+        cdef bint at_infinity = False
+        cdef bytes words = self.curve.adder.execute(b"", self.words + second.words, &at_infinity)
+        membership = (self.membership and second.membership) or None
+        return make_point(type(self), self.curve, words, at_infinity, membership)
+
+    def __radd__(self, other):
+        return self._plus(other)
+
+    cpdef note_uses(self, long count):
+        """Count so many products towards the table that the generator makes unasked."""
+        if self.uses_until_table > count:
+            self.uses_until_table -= count
+        elif self.uses_until_table:
+            self.make_table()
+
     def __mul__(self, k):
-        if (
-            type(k) is int
-            and self.membership is True
-            and not self.at_infinity
-            and self.curve.fast_executor is not None
-        ):
-            return self.multiplied(self.curve.fast_executor, k)
+        if self.uses_until_table:
+            self.note_uses(1)
+        if type(k) is int:
+            if self.table_executor is not None:
+                return self.multiplied(self.table_executor, k)
+            if self.curve.fast_executor is not None and is_member(self.curve, self):
+                return self.multiplied(self.curve.fast_executor, k)
         return self._times(k) if PyIndex_Check(k) else NotImplemented
 
     def __rmul__(self, k):
@@ -61,10 +209,14 @@ cdef PointCore make_point(type cls, CurveCore curve, bytes words, bint at_infini
     return point
 
 
-cdef bint is_member(CurveCore curve, point) noexcept:
+cdef inline bint is_affine_on(CurveCore curve, point) noexcept:
     if not isinstance(point, PointCore) or (<PointCore>point).curve is not curve:
         return False
-    return not (<PointCore>point).at_infinity and (<PointCore>point).membership is True
+    return not (<PointCore>point).at_infinity
+
+
+cdef bint is_member(CurveCore curve, point) noexcept:
+    return is_affine_on(curve, point) and (<PointCore>point).membership is True
 
 
 def are_members(CurveCore curve not None, list scalars not None, list points not None):
@@ -76,3 +228,19 @@ def are_members(CurveCore curve not None, list scalars not None, list points not
         if not is_member(curve, point):
             return False
     return True
+
+
+def are_known_members(points):
+    """Tell whether all are points that are known to be in their subgroup."""
+    for point in points:
+        if not isinstance(point, PointCore) or (<PointCore>point).membership is not True:
+            return False
+    return True
+
+
+def affine_words(CurveCore curve not None, points):
+    """Join the words of these points, or give None unless all are affine points of this curve."""
+    for point in points:
+        if not is_affine_on(curve, point):
+            return None
+    return b"".join([(<PointCore>point).words for point in points])

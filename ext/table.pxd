@@ -24,7 +24,7 @@ cdef extern from "table.h" nogil:
 
 
 cdef enum:
-    MAX_LANES = 4
+    MAX_LANES = 8
 
 # An operation that a table lacks has no function.
 cdef struct Operation:

@@ -10,6 +10,7 @@ import os
 cdef extern from "cpu.h":
     enum:
         ECFAST_BMI2, ECFAST_ADX, ECFAST_AVX2, ECFAST_PCLMULQDQ, ECFAST_VPCLMULQDQ
+        ECFAST_AVX512F, ECFAST_AVX512DQ, ECFAST_AVX512IFMA
     unsigned ecfast_cpu_features()
 
 TABLE_VERSION = ECFAST_TABLE_VERSION
@@ -24,6 +25,9 @@ def cpu_features():
         "AVX2": ECFAST_AVX2,
         "PCLMULQDQ": ECFAST_PCLMULQDQ,
         "VPCLMULQDQ": ECFAST_VPCLMULQDQ,
+        "AVX512F": ECFAST_AVX512F,
+        "AVX512DQ": ECFAST_AVX512DQ,
+        "AVX512IFMA": ECFAST_AVX512IFMA,
     }
     return frozenset([name for name, bit in bits.items() if found & bit])
 

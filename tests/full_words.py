@@ -5,7 +5,7 @@ from ecfast.codegen.contract import Target, prime_of
 from ecfast.codegen.plan import plan_on
 from ecfast.codegen.saturated import layout
 from ecfast.codegen.saturated.machine import Machine, Word
-from ecfast.codegen.saturated.quadratic import ranged_fold, tracks_ranges
+from ecfast.codegen.saturated.ranged_steps import ranged_fold, tracks_ranges
 from ecfast.model.primes import is_probable_prime
 
 

@@ -31,5 +31,6 @@ if [ -n "${ECFAST_TEST_ALL:-}" ]; then
 else
     "${run[@]}" tests/arithmetic/test_{batches,points,kernels,mixed}.py \
         tests/arithmetic/test_exhaustive.py::test_every_sum tests/eac/test_multiplication.py \
-        tests/ladders
+        tests/ladders tests/arithmetic/test_decoding.py::test_{points_of_every_kind_of_field,a_root_is_found_however_often_two_divides} \
+        tests/arithmetic/test_sums.py::test_{sums_on_the_catalogue,precomputed_points_of_the_catalogue}
 fi

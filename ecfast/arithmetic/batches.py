@@ -4,18 +4,20 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, TypeVar
 
 from ecfast._ext.batch import Batch
 from ecfast._ext.point import are_members
+from ecfast.arithmetic.fixed import FixedTable
 from ecfast.arithmetic.inputs import at_index, domain_of
 from ecfast.arithmetic.multiplier import Multiplier
 from ecfast.arithmetic.point import Point, PointSet
 from ecfast.errors import EcfastError, InvalidTypeError, InvalidValueError, as_integer, as_positive
 from ecfast.methods.base import Domain
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 # At 256 bits: few enough that Ctrl-C is prompt, and enough that the inversion is as good as free.
 _CHUNK = 256
@@ -23,7 +25,7 @@ _CHUNK_BITS = 256
 # An interpreted table is about this many times slower than a compiled one.
 _INTERPRETER_SLOWDOWN = 4
 # A chunk is a whole number of groups of lanes.
-_GROUP = 4
+_GROUP = 8
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,32 @@ class Batcher:
     multiply_one: Callable[[Any, Point], Any]
     # Whether a product is all the ladder's own work, so that a batch can run natively.
     is_native: bool
+    # Whether a batch on one point may read a table of its multiples, in place of the method.
+    takes_tables: bool = False
+    table: FixedTable | None = None
+
+    def prepared(self, count: int, base: Point | None) -> "Batcher":
+        """Find the table or the lanes that a whole batch of this size repays."""
+        method = self.multiplier.settings.method
+        if self.takes_tables and base is not None and count:
+            try:
+                domain_of(self.curve, method, base)
+            except EcfastError as error:
+                raise at_index(0, error) from None
+            if table := self.curve.defaults.table_for_batch(base, count):
+                table.find_lanes(count)
+                return replace(self, table=table)
+        if method.has_offline_phase and base is not None:
+            return self
+        domain = Domain.SUBGROUP if self.curve.description.group.is_odd_prime else Domain.CURVE
+        if self.is_native and self.multiplier.runs_in_lanes(domain):
+            self.multiplier.find_lanes(count)
+        return self
 
     def batch(self, domain: Domain, count: int, base: Point | None) -> Batch:
         """Give the native batch. If all its points are `base`, an offline phase runs just once."""
+        if self.table is not None:
+            return self.table.batch(count)
         has_offline_phase = self.multiplier.settings.method.has_offline_phase
         if has_offline_phase and base is not None and not base.at_infinity:
             return Batch(self.multiplier.for_base(base.words))
@@ -74,39 +99,57 @@ class Batcher:
         return results
 
 
-def _chunk_size(multiplier: Multiplier) -> int:
-    """A multiplication's time grows at least as the square of the field's size."""
+def chunk_size(multiplier: Multiplier) -> int:
+    """Count a chunk's points. A product's time grows at least as the square of the field's size."""
     plan = multiplier.recipe.plan
     slowdown = 1 if plan.target.is_compiled else _INTERPRETER_SLOWDOWN
     size = min(_CHUNK * _CHUNK_BITS**2 // (plan.field.bits**2 * slowdown), _CHUNK)
     return max(size - size % _GROUP, _GROUP)
 
 
-def in_chunks(
-    multiplier: Multiplier, count: int, threads: int | None, work: Callable[[int, int], Result]
-) -> Iterator[Result]:
-    """Give work(start, stop) in order. Only a few chunks wait at a time, so memory stays flat."""
+def workers_for(threads: int | None) -> int:
+    """Give the threads asked for, or by default one for each core."""
+    if threads is not None:
+        return as_positive(threads, "threads")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = (cores or 1) if threads is None else as_positive(threads, "threads")
-    size = _chunk_size(multiplier)
-    spans = ((start, min(start + size, count)) for start in range(0, count, size))
-    multiplier.find_lanes(count)
-    # Membership may need Sage here, which runs in the main thread only.
-    settings = multiplier.settings
-    needs_sage = settings.method.needs_subgroup and not settings.curve.group.holds_all_torsion
-    if workers == 1 or count <= size or needs_sage:
-        yield from (work(*span) for span in spans)
+    return cores or 1
+
+
+def spans_of(count: int, size: int) -> Iterator[range]:
+    return (range(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def in_order(
+    work: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
+    """Give the work on each item in order. Only a few wait at a time, so memory stays flat."""
+    if workers == 1:
+        yield from map(work, items)
         return
     pool = ThreadPoolExecutor(workers)
     pending = deque[Future[Result]]()
     try:
-        for span in spans:
-            pending.append(pool.submit(work, *span))
+        for item in items:
+            pending.append(pool.submit(work, item))
             if len(pending) > 4 * workers:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_chunks(
+    multiplier: Multiplier, count: int, threads: int | None, work: Callable[[range], Result]
+) -> Iterator[Result]:
+    """Give the work on each chunk of a batch, in order."""
+    workers = workers_for(threads)
+    size = chunk_size(multiplier)
+    # Membership may need Sage here, which runs in the main thread only.
+    settings = multiplier.settings
+    needs_sage = settings.method.needs_subgroup and not settings.curve.group.holds_all_torsion
+    if count <= size or needs_sage:
+        workers = 1
+    return in_order(work, spans_of(count, size), workers)
 
 
 def multiply_lists(batcher: Batcher, scalars: Any, points: Any, threads: int | None) -> list[Any]:
@@ -117,10 +160,12 @@ def multiply_lists(batcher: Batcher, scalars: Any, points: Any, threads: int | N
     if not isinstance(bases, Point) and len(factors) != len(bases):
         raise InvalidValueError(f"there are {len(factors)} scalars but {len(bases)} points")
 
-    def work(start: int, stop: int) -> list[Any]:
-        some = list(factors[start:stop])
+    batcher = batcher.prepared(len(factors), bases if isinstance(bases, Point) else None)
+
+    def work(span: range) -> list[Any]:
+        some = list(factors[span.start : span.stop])
         if isinstance(bases, Point):
-            return batcher.multiply(some, [bases] * len(some), start, bases)
-        return batcher.multiply(some, list(bases[start:stop]), start)
+            return batcher.multiply(some, [bases] * len(some), span.start, bases)
+        return batcher.multiply(some, list(bases[span.start : span.stop]), span.start)
 
     return list(chain.from_iterable(in_chunks(batcher.multiplier, len(factors), threads, work)))

@@ -3,24 +3,21 @@
 import secrets
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Literal, overload
 
 from ecfast._ext.executor import Executor
 from ecfast.arithmetic import packed
 from ecfast.arithmetic.defaults import Kernels
 from ecfast.arithmetic.field import Field
-from ecfast.arithmetic.inputs import encode_bytes
 from ecfast.arithmetic.kernel import Kernel
 from ecfast.arithmetic.point import Point, PointSet
 from ecfast.cost.selection import available_backends, unused_by_default
-from ecfast.errors import InvalidValueError, as_integer
+from ecfast.errors import InvalidValueError, as_flag, as_integer
 from ecfast.exact import curves as exact
 from ecfast.exact.isogenies import find_routes
 from ecfast.exact.session import is_main_thread
-from ecfast.formats.points import decode_point
 from ecfast.formats.stdcurves import read_entry, write_entry
 from ecfast.formulas.sets.choice import point_formulas
-from ecfast.methods.base import Domain
 from ecfast.methods.registry import method_names
 from ecfast.model.curve import Claims, Description, describe
 from ecfast.model.endomorphism import Endomorphism
@@ -88,10 +85,47 @@ class Curve(PointSet):
         return available_backends(self.field.model, point_formulas(self._description))
 
     def point(self, x: Public, y: Public) -> Point:
-        return Point.at(self, self._description.equation.checked(x, y, "the point"))
+        """Give the point with these coordinates. It refuses one that is not on the curve."""
+        return self.defaults.reader.point(x, y)
 
     def from_bytes(self, data: bytes, encoding: str = "sec1") -> Point:
-        return Point.at(self, decode_point(self._description.equation, data, encoding))
+        """Decode a point of SEC 1, compressed or not, or with "rfc8032" one of an Edwards curve."""
+        return self.defaults.reader.from_bytes(data, encoding)
+
+    @overload
+    def lift_x(self, x: Public, all: Literal[False] = False) -> Point: ...
+
+    @overload
+    def lift_x(self, x: Public, all: Literal[True]) -> list[Point]: ...
+
+    def lift_x(self, x: Public, all: bool = False) -> Point | list[Point]:
+        """Give the point with this x and the smaller y, or refuse an x that has none.
+
+        With `all`, give the list of such points by ascending y, which may be empty.
+        """
+        points = self.defaults.reader.lift_x(x)
+        if as_flag(all, "all"):
+            return points
+        if not points:
+            raise InvalidValueError(f"no point of {self.name} has this x")
+        return points[0]
+
+    def from_sage(self, point: Any) -> Point:
+        """Give the point for one of Sage's, on `to_sage()` or on a curve of this very equation."""
+        return Point.at(self, exact.coordinates_of(self._description.equation, point))
+
+    def __contains__(self, point: object) -> bool:
+        """Tell whether it is a point of this curve: ecfast's, Sage's, or a pair of coordinates."""
+        if isinstance(point, Point):
+            return point.curve == self
+        try:
+            if isinstance(point, tuple | list) and len(point) == 2:
+                self.point(*point)
+            else:
+                self.from_sage(point)
+        except InvalidValueError:
+            return False
+        return True
 
     def pack_points(self, points: Iterable[Point]) -> bytes:
         """For `mul_many`: rows of 04, x and y, and a row of zeros for the identity."""
@@ -118,30 +152,56 @@ class Curve(PointSet):
         """
         return self.defaults.get(method, backend, options)
 
-    def mul_base(self, k: int | bytes) -> Point:
-        """Give k times the generator in constant time, from a table made on the first call."""
-        executor = self.defaults.fixed_base
-        if executor is None:
-            product: Point = self.kernel().mul(k, self._generator)
-            return product
-        if isinstance(k, bytes | bytearray):
-            scalar = encode_bytes(self, executor, k)
-        else:
-            scalar = executor.encode(as_integer(k, "a scalar"))
-        return Point.from_words(self, *executor.run(scalar, b""), True)
+    def _mul_base(self, k: int | bytes) -> Point:
+        """Multiply what the native `mul_base` does not: the first time, and any k but an int."""
+        if self._generator.uses_until_table:
+            self._generator.make_table()
+        return self.defaults.multiply(k, self._generator)
 
-    def mul_add(self, k1: int, first: Point, k2: int, second: Point) -> Point:
-        """Give k1*P + k2*Q on shared doublings. It is variable-time: for public scalars."""
-        scalars = as_integer(k1, "a scalar"), as_integer(k2, "a scalar")
+    def _mul_add(self, k1: int, first: Point, k2: int, second: Point) -> Point:
+        """Check and convert what the native `mul_add` does not: all but ints and own points."""
+        k1, k2 = as_integer(k1, "a scalar"), as_integer(k2, "a scalar")
         self.require_own(first)
         self.require_own(second)
         if first.at_infinity or second.at_infinity:
-            return scalars[0] * first + scalars[1] * second
-        members = first.membership and second.membership
-        is_proven = members and self._description.group.is_odd_prime
-        executor = self.defaults.sum_of_two(Domain.SUBGROUP if is_proven else Domain.CURVE)
-        result = executor.run(b"".join(map(executor.encode, scalars)), first.words + second.words)
-        return Point.from_words(self, *result, members or None)
+            return k1 * first + k2 * second
+        own = [
+            Point.from_words(self, each.words, False, each.membership) for each in (first, second)
+        ]
+        return self.mul_add(k1, own[0], k2, own[1])
+
+    def msm(self, scalars: Any, points: Any) -> Point:
+        """Give the sum of each scalar times its point, in constant time for the scalars.
+
+        Each is a sequence, or packed as `Kernel.mul_many` takes it. It runs on one thread.
+        """
+        return self.defaults.summation(scalars, points).total(1, constant_time=True)
+
+    def msm_vartime(self, scalars: Any, points: Any, threads: int | None = None) -> Point:
+        """Give the same sum as `msm` faster, for public scalars. By default, one thread a core."""
+        return self.defaults.summation(scalars, points).total(threads, constant_time=False)
+
+    def ecdh(self, k: int | bytes, encoded: bytes, cofactor: bool = False) -> bytes:
+        """Give SEC 1's shared secret: the bytes of the x of k times a peer's encoded point.
+
+        The point must be in the subgroup, or with `cofactor` it is first multiplied by that. A
+        point off the curve is refused, and so is the identity, as the point or as the result.
+        """
+        point = self.defaults.reader.from_bytes(encoded, "sec1")
+        if point.is_identity:
+            raise InvalidValueError("the peer's point is the identity")
+        if as_flag(cofactor, "cofactor") and self.cofactor > 1:
+            point = self.defaults.multiply_vartime(self.cofactor, point)
+            if self._description.group.holds_all_torsion:
+                point = Point.from_words(self, point.words, point.at_infinity, True)
+        elif not point.in_subgroup:
+            raise InvalidValueError(
+                "the peer's point is outside the generator's subgroup, which cofactor=True allows"
+            )
+        product = k * point if type(k) is int else self.defaults.multiply(k, point)
+        if product.is_identity:
+            raise InvalidValueError("the shared point is the identity")
+        return product.x_bytes()
 
     def mul_x(self, k: int, x: int) -> int:
         """Give the x of k times a point with this x, on the curve or its twist.

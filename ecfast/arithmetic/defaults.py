@@ -1,25 +1,34 @@
 """Makes a curve's kernels, and runs those that its points use where none is named."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
+from ecfast._ext.decoder import Decoder
 from ecfast._ext.executor import Executor
+from ecfast._ext.packing import Packing
 from ecfast._ext.table import Table
 from ecfast.arithmetic.chain_kernel import ChainKernel
+from ecfast.arithmetic.decoding import PointReader
+from ecfast.arithmetic.fixed import WORTH_A_TABLE, FixedTable
+from ecfast.arithmetic.inputs import encode_scalar
 from ecfast.arithmetic.kernel import Kernel
-from ecfast.arithmetic.multiplier import Multiplier
+from ecfast.arithmetic.multiplier import STORED_BASES, Multiplier
 from ecfast.arithmetic.point import Point, PointSet
+from ecfast.arithmetic.sums import Summation
+from ecfast.arithmetic.terms import Terms
 from ecfast.codegen.source import Recipe
 from ecfast.cost import selection
 from ecfast.cost.calibration import measured_weights
+from ecfast.cost.sums import choose_sparse
 from ecfast.cost.tuning import tuned_settings
 from ecfast.exact.curves import is_multiple_of_generator
 from ecfast.methods.addition import trace_addition
 from ecfast.methods.base import Domain, Settings
-from ecfast.methods.fixed_base import fixed_base_settings
+from ecfast.methods.fixed_base import widest_window
+from ecfast.methods.membership import trace_membership
 from ecfast.methods.montgomery import trace_x_only
-from ecfast.methods.naf import NonAdjacentForm
+from ecfast.model.binary import CharacteristicTwo
 from ecfast.native.executors import bind
 from ecfast.native.loader import first_table
 
@@ -39,9 +48,11 @@ class Kernels:
     def __init__(self, curve: PointSet) -> None:
         self._curve = curve
         self._group = curve.description.group
+        self._is_odd_prime = self._group.is_odd_prime
         # By method, back end and options, as they were asked for.
         self.made: dict[tuple[Any, ...], Kernel] = {}
-        self._sums: dict[Domain, Executor] = {}
+        self._sums: dict[bool, Executor] = {}
+        self._recent_table = lru_cache(maxsize=STORED_BASES)(self.table_of)
         self._x_ladders: dict[int, Executor] = {}
 
     def get(self, method: str | None, backend: str | None, options: dict[str, Any]) -> Kernel:
@@ -50,7 +61,10 @@ class Kernels:
             kernel = self.made.get(key)
         except TypeError:
             return self.new(method, backend, options)
-        return kernel or self.made.setdefault(key, self.new(method, backend, options))
+        if kernel is None:
+            kernel = self.new(method, backend, options)
+            kernel.takes_tables = key == (None, None)
+        return self.made.setdefault(key, kernel)
 
     def new(
         self,
@@ -73,67 +87,138 @@ class Kernels:
         collisions = bool(options.get("allow_collisions"))
         return kernel_of(self._curve, settings, recipe, table, collisions=collisions)
 
-    def multiplier(self, method: str | None = None) -> Multiplier:
-        return self.get(method, None, {}).multiplier
+    @cached_property
+    def basic(self) -> Multiplier:
+        """The default formulas, under a method that has no window to choose.
 
-    def multiply(self, k: int, point: Point) -> Point:
+        Every ladder that is no kernel's own runs on their table. The method's own time grows with
+        the scalar's length, which suits a public cofactor.
+        """
+        return self.get("naf", None, {}).multiplier
+
+    @cached_property
+    def reader(self) -> PointReader:
+        return PointReader(self._curve, self.basic.table)
+
+    @property
+    def decoder(self) -> Decoder:
+        return self.reader.native
+
+    @cached_property
+    def packing(self) -> Packing:
+        return Packing(self.decoder, self._curve.generator.words)
+
+    def multiply(self, k: int | bytes, point: Point) -> Point:
+        """Give k * P in constant time, by the point's table or by the default kernel."""
+        if point.table is not None:
+            executor = point.table.executor
+            result = executor.run(encode_scalar(self._curve, executor, k), point.words)
+            return Point.from_words(self._curve, *result, point.membership or None)
         kernel = self.get(None, None, {})
-        if self._curve.fast_executor is None and self._group.is_odd_prime:
+        if self._curve.fast_executor is None and self._is_odd_prime:
             self._curve.fast_executor = kernel.multiplier.executor(Domain.SUBGROUP)
         if kernel.settings.method.needs_subgroup and not point.in_subgroup:
             kernel = self._whole_curve
         product: Point = kernel.mul(k, point)
         return product
 
+    def multiply_vartime(self, k: int, point: Point) -> Point:
+        """Give k * P for a public k, in a time that grows with its length."""
+        product: Point = self.get("naf", None, {}).mul(k, point)
+        return product
+
     def add(self, first: Point, second: Point) -> Point:
         curve = self._curve
         curve.require_own(second)
         membership = (first.membership and second.membership) or None
+        if first.is_identity or second.is_identity:
+            other = second if first.is_identity else first
+            return Point.from_words(curve, other.words, other.at_infinity, other.membership)
         if first.at_infinity or second.at_infinity:
             model = curve.description.equation.model
             return curve.from_model(model.add(first.on_model, second.on_model), membership)
-        words, at_infinity = self._adder.run(b"", first.words + second.words)
+        if curve.adder is None:
+            curve.adder = bind(trace_addition(self.basic.settings).program, self.basic.table, 1)
+        words, at_infinity = curve.adder.run(b"", first.words + second.words)
         return Point.from_words(curve, words, at_infinity, membership)
 
     def is_member(self, point: Point) -> bool:
-        if not self.get("wnaf", None, {}).mul(self._group.order, point).is_identity:
+        if not self._order_kills(point):
             return False
         on_model = None if self._group.holds_all_torsion else point.on_model
         return on_model is None or is_multiple_of_generator(self._group, on_model)
 
-    def sum_of_two(self, domain: Domain) -> Executor:
-        """Give the executor of k1*P + k2*Q. In the subgroup it splits both, if the curve can."""
-        if domain not in self._sums:
-            splits = domain is Domain.SUBGROUP and self._curve.description.endomorphism is not None
-            multiplier = self.multiplier("glv-wnaf" if splits else "wnaf")
-            settings = multiplier.settings
-            assert isinstance(settings.method, NonAdjacentForm)
-            program = settings.method.trace_sum(settings, domain).program
-            self._sums[domain] = bind(program, multiplier.table, settings.modulus(domain))
-        return self._sums[domain]
+    def _order_kills(self, point: Point) -> bool:
+        group = self._group
+        if point.is_identity:
+            return True
+        if point.at_infinity:
+            # Such a point of an Edwards curve has order 2 or 4.
+            return self.multiply_vartime(group.order % 4, point).is_identity
+        field = group.equation.field
+        if isinstance(field, CharacteristicTwo) and group.cofactor == 2 and group.order % 2:
+            # The subgroup is then the doubles, which are the points whose x has the trace of a.
+            return field.trace(field.element(point.x, "x")) == field.trace(group.equation.a)
+        test = self.basic.variant("membership", partial(trace_membership, self.basic.settings), 1)
+        return any(test.run_for_blocks(b"", point.words)[0])
+
+    def table_of(self, point: Point) -> FixedTable | None:
+        """Make a point's table, unless its order lacks the group's largest prime, or that is 2."""
+        group = self._group
+        if point.at_infinity or point.is_identity or not widest_window(group):
+            return None
+        # Where a test of membership would need Sage, the point counts as any other.
+        is_member = point.membership or (group.holds_all_torsion and point.in_subgroup)
+        if is_member and group.is_odd_prime:
+            return FixedTable(self.basic, point.words, is_member=True)
+        rest = group.curve_order
+        while rest % group.largest_prime == 0:
+            rest //= group.largest_prime
+        if self.multiply_vartime(rest, point).is_identity:
+            return None
+        return FixedTable(self.basic, point.words, is_member=False)
+
+    def table_for_batch(self, point: Point, count: int) -> FixedTable | None:
+        """Give the point's own table, or one of the latest few if the batch repays making it."""
+        point.note_uses(count)
+        if point.table is None and count >= WORTH_A_TABLE:
+            return self._recent_table(point)
+        return point.table
+
+    def sum_of_two(self, first: Point, second: Point) -> Executor:
+        """Give the executor of k1*P + k2*Q, which reads the first point's table if it has one."""
+        is_member = second.membership is True and self._is_odd_prime
+        if first.table is not None:
+            return first.table.sum_of_two(with_member=is_member)
+        are_members = is_member and first.membership is True
+        if are_members not in self._sums:
+            domain = Domain.SUBGROUP if are_members else Domain.CURVE
+            settings = self.basic.settings
+            method = choose_sparse(settings, domain, self.basic.recipe.plan, 2)
+            program = method.trace(settings, domain).program
+            self._sums[are_members] = bind(program, self.basic.table, settings.modulus(domain))
+            if are_members:
+                self._curve.fast_sum_executor = self._sums[are_members]
+        return self._sums[are_members]
+
+    def summation(self, scalars: Any, points: Any) -> Summation:
+        """Check a sum's terms, and give what adds them up."""
+        terms = Terms(self._curve, scalars, points)
+        kernel = self.get(None, None, {})
+        if self._is_odd_prime and terms.are_members:
+            return Summation(self.basic, terms, kernel.settings, Domain.SUBGROUP)
+        if kernel.settings.method.needs_subgroup:
+            kernel = self._whole_curve
+        return Summation(self.basic, terms, kernel.settings, Domain.CURVE)
 
     def x_only(self, bits: int) -> Executor:
         """Give the executor of a Montgomery curve's x-only ladder, for scalars of this length."""
         if bits not in self._x_ladders:
-            multiplier = self.multiplier("ladder")
+            multiplier = self.get("ladder", None, {}).multiplier
             program = trace_x_only(multiplier.settings, bits, flags_identity=False).program
             self._x_ladders[bits] = bind(program, multiplier.table, (1 << bits) - 1)
         return self._x_ladders[bits]
 
     @cached_property
-    def fixed_base(self) -> Executor | None:
-        """The executor of `mul_base`, for a generator of odd prime order."""
-        if not self._group.is_odd_prime:
-            return None
-        usual = self.multiplier()
-        fixed = Multiplier(fixed_base_settings(usual.settings), usual.recipe, usual.table)
-        return fixed.for_base(self._curve.generator.words)
-
-    @cached_property
     def _whole_curve(self) -> Kernel:
         return self.new(None, None, {}, whole_curve=True)
-
-    @cached_property
-    def _adder(self) -> Executor:
-        usual = self.multiplier()
-        return bind(trace_addition(usual.settings).program, usual.table, 1)

@@ -16,7 +16,7 @@ from ecfast.exact.fields import sage_element, sage_field, value_of
 from ecfast.exact.samples import edge_elements, seeded
 from ecfast.model.extension import Extension, ExtensionField
 from ecfast.model.field import FiniteField, Public, Value
-from ecfast.model.primes import split_twos
+from ecfast.model.powers import root_chain, root_of_unity
 from ecfast.model.tower import BinaryTower
 from ecfast.native import blocks
 from ecfast.native.generic import interpreted_table
@@ -186,10 +186,9 @@ class FieldKernel:
         """Of two roots, the one with the smaller number: the sum of a[i] p^i."""
         field = self._field
         element = self._load(a)
-        # In a binary field the root is the power 2^(n - 1), as if 2 divided the units' order once.
-        twos, odd = (1, field.size - 1) if field.is_binary else split_twos(field.size - 1)
-        unity = element if twos == 1 else self._unity
-        root = self._store(square_root(self._table, element, unity, odd, twos))
+        twos, chain = root_chain(field)
+        unity = element if twos < 2 else self._unity
+        root = self._store(square_root(self._table, element, unity, chain, twos))
         if field.reduce(root * root) != self._store(element):
             raise InvalidValueError("the element is not a square, so it has no square root")
         return field.public(min(root, field.reduce(-root), key=field.number))
@@ -245,10 +244,7 @@ class FieldKernel:
 
     @cached_property
     def _unity(self) -> bytes:
-        field = self._field
-        return self._load(
-            field.public(field.power(field.non_square, split_twos(field.size - 1)[1]))
-        )
+        return self._load(self._field.public(root_of_unity(self._field)))
 
     def _load(self, value: Public) -> bytes:
         """What the native code can take unreduced, it is given unreduced."""

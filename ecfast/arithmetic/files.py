@@ -15,7 +15,7 @@ from ecfast.formats.assignments import read_folder
 from ecfast.formats.detection import key_readers, kind_of, read_curve, read_one_of
 from ecfast.formats.files import read_bytes
 from ecfast.formats.keys import Key
-from ecfast.formats.points import decode_point, decode_sec1_point
+from ecfast.formats.points import decode_sec1_point
 from ecfast.model.curve import Claims, Labels
 
 Result = TypeVar("Result")
@@ -104,7 +104,7 @@ def _decoded(curve: Curve, public: bytes) -> Point:
     if curve.form == "Weierstrass":
         return curve.point(*decode_sec1_point(equation, public, "the public key"))
     if curve.form != "Montgomery":
-        return Point.at(curve, decode_point(equation, public, "rfc8032"))
+        return curve.from_bytes(public, "rfc8032")
     if len(public) != (size := (curve.field.bits + 7) // 8):
         raise InvalidValueError(f"the public key has {len(public)} bytes, not {size}")
     # RFC 7748 ignores the bits above p's, and takes an x that is not reduced.
@@ -113,7 +113,7 @@ def _decoded(curve: Curve, public: bytes) -> Point:
 
 
 def _with_x(curve: Curve, x: int) -> Point:
-    point = curve.description.equation.lift(x)
-    if point is None:
+    points = curve.lift_x(x, all=True)
+    if not points:
         raise InvalidValueError(f"the public key lies on the twist of {curve.name}")
-    return curve.point(*point)
+    return points[0]

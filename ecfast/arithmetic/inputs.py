@@ -2,7 +2,7 @@
 
 from ecfast._ext.executor import Executor
 from ecfast.arithmetic.point import Point, PointSet
-from ecfast.errors import EcfastError, InvalidValueError
+from ecfast.errors import EcfastError, InvalidValueError, as_integer
 from ecfast.methods.base import Domain, Method
 
 
@@ -42,3 +42,10 @@ def encode_bytes(curve: PointSet, executor: Executor, k: bytes | bytearray) -> b
     if (encoded := executor.encode_bytes(k)) is None:
         raise too_long(curve)
     return encoded
+
+
+def encode_scalar(curve: PointSet, executor: Executor, k: object) -> bytes:
+    """Encode an integer of any type, or big-endian bytes."""
+    if isinstance(k, bytes | bytearray):
+        return encode_bytes(curve, executor, k)
+    return executor.encode(as_integer(k, "a scalar"))

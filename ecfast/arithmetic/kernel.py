@@ -32,6 +32,8 @@ class Kernel(KernelCore):
         super().__init__(curve)
         self._settings = settings
         self.multiplier = Multiplier(settings, recipe, table)
+        # Only the kernel that was asked for by no name or option may leave its own method.
+        self.takes_tables = False
 
     @property
     def settings(self) -> Settings:
@@ -122,7 +124,9 @@ class Kernel(KernelCore):
         return multiply(self._batcher(self.multiplier), scalars, points, threads)
 
     def _batcher(self, multiplier: Multiplier) -> batches.Batcher:
-        return batches.Batcher(self.curve, multiplier, self.mul, self.runs_batches)
+        return batches.Batcher(
+            self.curve, multiplier, self.mul, self.runs_batches, self.takes_tables
+        )
 
     def split(self, k: int) -> tuple[int, ...]:
         """Give the parts that this kernel runs on: k = k1 + k2*lambda modulo the order.
@@ -204,7 +208,7 @@ class Kernel(KernelCore):
             return []
         without_lanes = Multiplier(self._settings, self.recipe, self.table)
         products = [self._batcher(without_lanes).multiply(scalars, points)]
-        self.multiplier.find_lanes(WORTH_COMPILING)
+        self._batcher(self.multiplier).prepared(WORTH_COMPILING, None)
         if self.multiplier.lanes:
             products.append(self._batcher(self.multiplier).multiply(scalars, points))
         return products
@@ -248,6 +252,7 @@ class Kernel(KernelCore):
         """Give the same kernel over another table of the same operations."""
         twin = copy(self)
         twin.multiplier = Multiplier(self._settings, self.recipe, table)
+        twin.takes_tables = False
         return twin
 
     def __copy__(self) -> Self:

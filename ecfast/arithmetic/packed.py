@@ -1,15 +1,14 @@
 """Batches in packed buffers and NumPy arrays, with no Python object for each point."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from ecfast._ext.executor import Executor
-from ecfast._ext.packing import Packing
 from ecfast.arithmetic.batches import Batcher, in_chunks
-from ecfast.arithmetic.inputs import at_index, domain_of, require_member, too_long
+from ecfast.arithmetic.inputs import at_index, domain_of, encode_scalar, require_member, too_long
 from ecfast.arithmetic.point import Point, PointSet
-from ecfast.errors import EcfastError, InvalidTypeError, InvalidValueError, as_integer, as_list
+from ecfast.errors import EcfastError, InvalidTypeError, InvalidValueError, as_list
 from ecfast.methods.base import Domain
 
 
@@ -20,18 +19,13 @@ def is_packed(value: Any) -> bool:
     return isinstance(value, bytes | bytearray | memoryview)
 
 
-def _rows(data: Any, width: int, what: str) -> memoryview:
+def rows_of(data: Any, width: int, what: str) -> memoryview:
+    """Give packed rows of this width as flat bytes."""
     view = memoryview(data)
     row = (view.shape or ())[1:]
     if view.itemsize != 1 or list(row) not in ([], [width]) or view.nbytes % width:
         raise InvalidValueError(f"packed {what} are rows of {width} bytes on this curve")
     return view.cast("B") if view.c_contiguous and view.nbytes else memoryview(view.tobytes())
-
-
-def _packing(curve: PointSet) -> Packing:
-    field = curve.description.equation.field
-    table = curve.defaults.multiplier().table
-    return Packing(table, field.relative_degree, field.coefficient_size - 1, curve.generator.words)
 
 
 def _affine_identity(curve: PointSet) -> bytes:
@@ -42,8 +36,9 @@ def _no_encoding(index: int) -> EcfastError:
     return at_index(index, InvalidValueError("an Edwards point at infinity has no encoding"))
 
 
-def _read(curve: PointSet, packing: Packing, rows: memoryview, start: int) -> bytes:
-    if isinstance(words := packing.points(rows), int):
+def read_points(curve: PointSet, rows: memoryview, start: int) -> bytes:
+    """Give the words of checked points, with the generator's in place of the identity."""
+    if isinstance(words := curve.defaults.packing.points(rows), int):
         error = InvalidValueError(
             f"the packed point is not on the curve {curve.description.equation}"
         )
@@ -52,7 +47,7 @@ def _read(curve: PointSet, packing: Packing, rows: memoryview, start: int) -> by
 
 
 def pack_points(curve: PointSet, points: Iterable[Point]) -> bytes:
-    packing = _packing(curve)
+    packing = curve.defaults.packing
     points = as_list(points, "the points")
     for index, point in enumerate(points):
         curve.require_own(point)
@@ -70,10 +65,10 @@ def unpack_points(curve: PointSet, data: Any, start: int = 0) -> list[Point]:
         raise InvalidTypeError(
             f"packed points are bytes or rows of uint8, not {type(data).__name__}"
         )
-    packing = _packing(curve)
+    packing = curve.defaults.packing
     size = len(curve.generator.words)
-    rows = _rows(data, packing.width, "points")
-    words = _read(curve, packing, rows, start)
+    rows = rows_of(data, packing.width, "points")
+    words = read_points(curve, rows, start)
     membership = curve.cofactor == 1 or None
     return [
         Point.from_words(curve, words[at * size : (at + 1) * size], False, membership)
@@ -81,6 +76,43 @@ def unpack_points(curve: PointSet, data: Any, start: int = 0) -> list[Point]:
         else curve.identity
         for at, prefix in enumerate(rows[:: packing.width])
     ]
+
+
+class Scalars:
+    """Packed rows of big-endian bytes, or any sequence of scalars."""
+
+    def __init__(self, curve: PointSet, scalars: Any) -> None:
+        self._curve = curve
+        self._given: Any = scalars
+        if is_packed(scalars):
+            self._given = rows_of(scalars, curve.scalar_size, "scalars")
+            self.count = len(self._given) // curve.scalar_size
+            return
+        is_array = getattr(scalars, "ndim", 0) > 0
+        if not (is_array or isinstance(scalars, list | tuple | range)):
+            self._given = as_list(scalars, "the scalars")
+        self.count = len(self._given)
+
+    def encoded(self, executor: Executor, span: range) -> bytes:
+        """Give some of them as this executor takes them."""
+        curve = self._curve
+        if isinstance(self._given, memoryview):
+            size = curve.scalar_size
+            rows = self._given[span.start * size : span.stop * size]
+            encoded = curve.defaults.packing.scalars(executor, rows, size)
+            if isinstance(encoded, int):
+                raise at_index(span.start + encoded, too_long(curve))
+            return encoded
+        some = self._given[span.start : span.stop]
+        if (all_encoded := executor.encode_many(some)) is not None:
+            return all_encoded
+        parts = []
+        for index, k in enumerate(some, span.start):
+            try:
+                parts.append(encode_scalar(curve, executor, k))
+            except EcfastError as error:
+                raise at_index(index, error) from None
+        return b"".join(parts)
 
 
 def multiply_packed(batcher: Batcher, scalars: Any, points: Any, threads: int | None) -> Any:
@@ -100,19 +132,14 @@ class _Job:
     """One packed batch, whose chunks each fill their rows of `out`."""
 
     def __init__(self, batcher: Batcher, scalars: Any, points: Any) -> None:
-        self.batcher = batcher
         self.curve = curve = batcher.curve
         self.method = batcher.multiplier.settings.method
-        self.packing = _packing(curve)
+        self.packing = curve.defaults.packing
         self.width = self.packing.width
-        if is_packed(scalars):
-            self.scalars: Any = _rows(scalars, curve.scalar_size, "scalars")
-            self.count = len(self.scalars) // curve.scalar_size
-        elif isinstance(scalars, Iterable):
-            self.scalars = scalars if isinstance(scalars, Sequence) else list(scalars)
-            self.count = len(self.scalars)
-        else:
+        if not isinstance(scalars, Iterable):
             raise InvalidTypeError("mul_many takes a sequence of scalars and one of points")
+        self.scalars = Scalars(curve, scalars)
+        self.count = self.scalars.count
 
         # The one point of the whole batch, if it has only one.
         self.base = points if isinstance(points, Point) else None
@@ -125,50 +152,29 @@ class _Job:
             self.domain = Domain.CURVE
         if not is_packed(points):
             points = pack_points(curve, points if self.base is None else [points])
-        self.points = _rows(points, self.width, "points")
+        self.points = rows_of(points, self.width, "points")
         if self.base is None and (given := len(self.points) // self.width) != self.count:
             raise InvalidValueError(f"there are {self.count} scalars but {given} points")
         self.out = bytearray(self.count * self.width)
+        self.batcher = batcher.prepared(self.count, self.base)
 
-    def run(self, start: int, stop: int) -> None:
-        count = stop - start
-        span = slice(start * self.width, stop * self.width)
+    def run(self, chunk: range) -> None:
+        start, count = chunk.start, len(chunk)
+        span = slice(start * self.width, chunk.stop * self.width)
         rows = self.points[span] if self.base is None else memoryview(bytes(self.points) * count)
-        words = _read(self.curve, self.packing, rows, start)
+        words = read_points(self.curve, rows, start)
         if self.method.needs_subgroup and self.curve.cofactor > 1 and self.base is None:
-            self._require_members(rows, words, start, count)
+            self._require_members(rows, start)
         batch = self.batcher.batch(self.domain, count, self.base)
-        products, flags = batch.run(self._scalars(batch.executor, start, stop), words)
+        products, flags = batch.run(self.scalars.encoded(batch.executor, chunk), words)
         identity = _affine_identity(self.curve)
         if identity and 1 in flags:
             raise _no_encoding(start + flags.index(1))
         self.packing.pack(memoryview(self.out)[span], products, flags, rows, identity)
 
-    def _scalars(self, executor: Executor, start: int, stop: int) -> bytes:
-        if isinstance(self.scalars, memoryview):
-            size = self.curve.scalar_size
-            encoded = self.packing.scalars(executor, self.scalars[start * size : stop * size], size)
-            if isinstance(encoded, int):
-                raise at_index(start + encoded, too_long(self.curve))
-            return encoded
-        parts = []
-        for index, k in enumerate(self.scalars[start:stop], start):
+    def _require_members(self, rows: memoryview, start: int) -> None:
+        for index, point in enumerate(unpack_points(self.curve, rows, start), start):
             try:
-                parts.append(executor.encode(as_integer(k, "a scalar")))
+                require_member(self.method, point)
             except EcfastError as error:
                 raise at_index(index, error) from None
-        return b"".join(parts)
-
-    def _require_members(self, rows: memoryview, words: bytes, start: int, count: int) -> None:
-        """The order annihilates a member. Where other points share that, each is asked itself."""
-        curve = self.curve
-        checker = curve.defaults.multiplier("wnaf")
-        order = checker.executor(Domain.CURVE).encode(curve.order)
-        products, flags = checker.batch(Domain.CURVE, count).run(order * count, words)
-        expected = curve.identity.words * count, bytes([curve.identity.at_infinity]) * count
-        if (products, flags) != expected or not curve.description.group.holds_all_torsion:
-            for index, point in enumerate(unpack_points(curve, rows, start), start):
-                try:
-                    require_member(self.method, point)
-                except EcfastError as error:
-                    raise at_index(index, error) from None

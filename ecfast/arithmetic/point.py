@@ -2,14 +2,18 @@
 
 from typing import Any, Protocol, Self
 
+from ecfast._ext.coordinates import Numbering
+from ecfast._ext.decoder import Decoder
+from ecfast._ext.packing import Packing
 from ecfast._ext.point import CurveCore, PointCore
-from ecfast.arithmetic.multiplier import Multiplier
-from ecfast.errors import InvalidTypeError, InvalidValueError, as_integer
+from ecfast.arithmetic.fixed import WORTH_A_TABLE, FixedTable
+from ecfast.errors import InvalidTypeError, InvalidValueError, as_flag, as_integer
 from ecfast.exact.curves import sage_point
-from ecfast.formats.points import encode_point
+from ecfast.formats.points import IDENTITY, no_encoding, require_encoding, rfc8032_size
 from ecfast.model.curve import Description
+from ecfast.model.edwards import EdwardsForm
 from ecfast.model.equation import Affine, Coordinates
-from ecfast.model.field import Public, Value
+from ecfast.model.field import FiniteField, Public, Value
 from ecfast.model.limits import ceil_div
 from ecfast.report.table import Table
 
@@ -17,13 +21,25 @@ from ecfast.report.table import Table
 class Defaults(Protocol):
     """The kernels that a curve's points use where none is named."""
 
-    def multiplier(self, method: str | None = None) -> Multiplier: ...
+    @property
+    def decoder(self) -> Decoder: ...
+
+    @property
+    def packing(self) -> Packing: ...
 
     def multiply(self, k: int, point: "Point") -> "Point": ...
 
     def add(self, first: "Point", second: "Point") -> "Point": ...
 
     def is_member(self, point: "Point") -> bool: ...
+
+    def table_of(self, point: "Point") -> FixedTable | None: ...
+
+    def table_for_batch(self, point: "Point", count: int) -> FixedTable | None: ...
+
+
+def _words_of(field: FiniteField, point: Coordinates) -> bytes:
+    return b"".join(field.pack(each).to_bytes(8 * field.words, "little") for each in point[:2])
 
 
 class PointSet(CurveCore):
@@ -32,9 +48,19 @@ class PointSet(CurveCore):
     defaults: Defaults
 
     def __init__(self, description: Description) -> None:
+        equation = description.equation
+        field = equation.field
+        degree = field.relative_degree
+        size = ceil_div(field.bits, 8)
+        super().__init__(
+            Numbering(degree, field.words // degree, field.coefficient_size, size, field.is_binary),
+            _words_of(field, equation.from_model(None)),
+            rfc8032_size(field) if isinstance(equation, EdwardsForm) else 0,
+        )
         self._description = description
         self._identity = self.from_model(None, True)
         self._generator = Point.at(self, description.generator, True)
+        self._generator.uses_until_table = WORTH_A_TABLE
 
     @property
     def description(self) -> Description:
@@ -94,10 +120,7 @@ class Point(PointCore):
     @classmethod
     def at(cls, curve: PointSet, point: Coordinates, membership: bool | None = None) -> Self:
         """Make a point of coordinates that are known to be on the curve. Nothing is checked."""
-        field = curve.description.equation.field
-        size = 8 * field.words
-        packed = field.pack(point.x) | (field.pack(point.y) << (8 * size))
-        words = packed.to_bytes(2 * size, "little")
+        words = _words_of(curve.description.equation.field, point)
         return cls.from_words(curve, words, point.at_infinity, curve.cofactor == 1 or membership)
 
     @property
@@ -114,27 +137,13 @@ class Point(PointCore):
         packed = int.from_bytes(self.words[axis * size : (axis + 1) * size], "little")
         return self.curve.description.equation.field.unpack(packed)
 
-    def _coordinate(self, axis: int) -> Public:
-        if self.at_infinity:
-            what = "the identity" if self.is_identity else "a point at infinity"
-            raise InvalidValueError(f"{what} is not affine, so it has no {'xy'[axis]} coordinate")
-        return self.curve.description.equation.field.public(self._value(axis))
-
-    @property
-    def x(self) -> Public:
-        return self._coordinate(0)
-
-    @property
-    def y(self) -> Public:
-        return self._coordinate(1)
+    def _not_affine(self, axis: int) -> InvalidValueError:
+        what = "the identity" if self.is_identity else "a point at infinity"
+        return InvalidValueError(f"{what} is not affine, so it has no {'xy'[axis]} coordinate")
 
     @property
     def is_affine(self) -> bool:
         return not self.at_infinity
-
-    @property
-    def is_identity(self) -> bool:
-        return self == self.curve.identity
 
     @property
     def in_subgroup(self) -> bool:
@@ -143,10 +152,36 @@ class Point(PointCore):
             self._remember_membership(self.curve.defaults.is_member(self))
         return bool(self.membership)
 
-    def to_bytes(self, compressed: bool = False, encoding: str = "sec1") -> bytes:
-        return encode_point(
-            self.curve.description.equation, self._coordinates, compressed, encoding
-        )
+    def precomputed(self) -> Self:
+        """Give an equal point with a table of its multiples, which k * P and mul_many then read.
+
+        A point of very small order needs no table, and is multiplied as before.
+        """
+        twin = self.from_words(self.curve, self.words, self.at_infinity, self.membership)
+        if self.table is None:
+            twin.make_table()
+        else:
+            twin._remember_table(self.table)  # noqa: SLF001
+        return twin
+
+    def make_table(self) -> None:
+        """Give this very point its table, unless it has one or needs none."""
+        self.uses_until_table = 0
+        if self.table is None and (table := self.curve.defaults.table_of(self)):
+            self._remember_table(table)
+
+    def _encoded(self, compressed: Any, encoding: Any) -> bytes:
+        """Encode what the native `to_bytes` does not: the identity, or by unusual arguments."""
+        require_encoding(self.curve.description.equation, encoding)
+        compressed = as_flag(compressed, "compressed")
+        if encoding == "sec1" and self.is_identity:
+            return IDENTITY
+        if self.at_infinity:
+            raise no_encoding()
+        return self.to_bytes(compressed, "sec1" if encoding == "sec1" else "rfc8032")
+
+    def _binary_y_bit(self) -> int:
+        return self.curve.defaults.decoder.binary_y_bit(self.words)
 
     def to_sage(self) -> Any:
         """The point on the curve's Weierstrass model."""
@@ -155,21 +190,20 @@ class Point(PointCore):
     def _times(self, k: Any) -> "Point":
         return self.curve.defaults.multiply(as_integer(k, "a scalar"), self)
 
-    def __add__(self, other: "Point") -> "Point":
-        return self.curve.defaults.add(self, other) if isinstance(other, Point) else NotImplemented
+    def _plus(self, other: Any) -> Any:
+        """Add what the native + does not. The 0 that `sum` starts with stands for the identity."""
+        if isinstance(other, Point):
+            return self.curve.defaults.add(self, other)
+        return self if hasattr(other, "__index__") and other == 0 else NotImplemented
 
     def __sub__(self, other: "Point") -> "Point":
         return self + -other if isinstance(other, Point) else NotImplemented
-
-    def __neg__(self) -> "Point":
-        negated = self.curve.description.equation.negate(self._coordinates)
-        return self.at(self.curve, negated, self.membership)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Point):
             return NotImplemented
         same = self.words == other.words and self.at_infinity == other.at_infinity
-        return same and self.curve == other.curve
+        return same and (self.curve is other.curve or self.curve == other.curve)
 
     def __hash__(self) -> int:
         return hash((self.words, self.at_infinity))

@@ -13,24 +13,19 @@ def _ladder(name: str) -> Executor:
     return curve(name).x_only_executor
 
 
-def _sized(data: bytes, size: int, what: str) -> bytearray:
+def _sized(data: bytes, size: int, what: str) -> bytes:
     if len(data := as_bytes(data, what)) != size:
         raise InvalidValueError(f"{what} must have {size} bytes, not {len(data)}")
-    return bytearray(data)
+    return data
 
 
 def x25519(k: bytes, u: bytes) -> bytes:
     """RFC 7748's X25519. A u of small order gives all zeros, which a protocol may refuse."""
-    scalar, x = _sized(k, 32, "k"), _sized(u, 32, "u")
-    scalar[0] &= 248
-    scalar[31] = scalar[31] & 127 | 64
-    x[31] &= 127
-    return _ladder("Curve25519").run(bytes(scalar), bytes(x) + bytes(32))[0][:32]
+    shared = _ladder("Curve25519").run_clamped(k, u, 3)
+    return x25519(_sized(k, 32, "k"), _sized(u, 32, "u")) if shared is None else shared
 
 
 def x448(k: bytes, u: bytes) -> bytes:
     """RFC 7748's X448. A u of small order gives all zeros, which a protocol may refuse."""
-    scalar, x = _sized(k, 56, "k"), _sized(u, 56, "u")
-    scalar[0] &= 252
-    scalar[55] |= 128
-    return _ladder("Curve448").run(bytes(scalar), bytes(x) + bytes(56))[0][:56]
+    shared = _ladder("Curve448").run_clamped(k, u, 2)
+    return x448(_sized(k, 56, "k"), _sized(u, 56, "u")) if shared is None else shared

@@ -7,23 +7,23 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from ecfast.arithmetic.curve import Curve
+from ecfast.arithmetic.fixed import table_settings
 from ecfast.arithmetic.kernel import Kernel
-from ecfast.assurance import emulated
+from ecfast.assurance import emulated, wide_lanes
 from ecfast.assurance.findings import Finding
 from ecfast.assurance.halving import wide_products, write_halved
-from ecfast.assurance.tainted import Job, job_of
-from ecfast.codegen.plan import lane_plan, make_plan
+from ecfast.assurance.tainted import Job, ScalarFunctions, job_of, sums_job_of
+from ecfast.codegen.plan import Plan, lane_plans, make_plan
 from ecfast.codegen.source import Recipe, generate
 from ecfast.errors import InvalidTypeError, InvalidValueError, UnavailableError, VerificationError
 from ecfast.export.contents import Contents
-from ecfast.methods.fixed_base import fixed_base_settings
 from ecfast.native.compiler import Compiler, find_compiler
 from ecfast.native.loader import built_in
 from ecfast.report.progress import progress
@@ -38,7 +38,7 @@ _DIVISION = re.compile(
 )
 # The extensions through which a scalar passes.
 _MODULES = [
-    *("executor", "packing", "batch"),
+    *("executor", "packing", "batch", "point", "coordinates"),
     *(f"fields.{name}" for name in ("interpreter", "arithmetic", "prime", "quadratic", "optimal")),
     "fields.binary",
 ]
@@ -76,10 +76,8 @@ def for_valgrind(library: str, folder: Path) -> str:
 
 def dividing_functions(library: str) -> list[str]:
     """List the functions that divide. That takes a varying time, which Valgrind does not flag."""
-    _, *pieces = re.split(r"^[0-9a-f]+ <(.+)>:$", _disassembly(library), flags=re.MULTILINE)
-    return [
-        name for name, code in zip(pieces[::2], pieces[1::2], strict=True) if _DIVISION.search(code)
-    ]
+    listing = _disassembly(library)
+    return [name for name, _, code in wide_lanes.functions(listing) if _DIVISION.search(code)]
 
 
 def _divisions(subject: str, functions: Sequence[str]) -> Finding:
@@ -103,24 +101,31 @@ def _extension_divisions() -> Finding:
 
 
 class _Build(NamedTuple):
-    """One build of a recipe, and of its lanes. An interpreted table has no library."""
+    """One build of a recipe, and of each of its lanes. An interpreted table has no library."""
 
     origin: str
     library: str | None
-    lanes: str | None
+    lanes: Mapping[Plan, str]
     # Whether the library is a copy, whose 256-bit carry-less products are each two of 128 bits.
     is_halved: bool = False
+
+    def lanes_with(self, *, avx512: bool) -> tuple[Plan, str] | None:
+        """Give the lanes that take AVX-512, or those that Valgrind can run."""
+        for plan, library in self.lanes.items():
+            if ("AVX512F" in plan.target.features) == avx512:
+                return plan, library
+        return None
 
 
 def _builds(recipe: Recipe, folder: Path) -> Iterator[_Build]:
     """Give the wheel's build, and one from each compiler."""
     if not recipe.plan.target.is_compiled:
-        yield _Build("as shipped", None, None)
+        yield _Build("as shipped", None, {})
         return
-    lanes = replace(recipe, plan=plan) if (plan := lane_plan(recipe.plan)) else None
+    lanes = [replace(recipe, plan=plan) for plan in lane_plans(recipe.plan)]
     if shipped := built_in(recipe):
-        shipped_lanes = built_in(lanes) if lanes else None
-        yield _Build("as shipped", shipped.path, shipped_lanes.path if shipped_lanes else None)
+        paths = {each.plan: table.path for each in lanes if (table := built_in(each))}
+        yield _Build("as shipped", shipped.path, paths)
 
     def built(each: Recipe, compiler: Compiler) -> str:
         source = folder / f"{len(list(folder.iterdir()))}.c"
@@ -134,7 +139,9 @@ def _builds(recipe: Recipe, folder: Path) -> Iterator[_Build]:
     for name, compiler in compilers.items():
         if compiler:
             library = built(recipe, compiler)
-            yield _Build(f"by {name}", library, built(lanes, compiler) if lanes else None)
+            yield _Build(
+                f"by {name}", library, {each.plan: built(each, compiler) for each in lanes}
+            )
 
 
 def _runnable(build: _Build, folder: Path) -> _Build:
@@ -142,7 +149,7 @@ def _runnable(build: _Build, folder: Path) -> _Build:
     return build._replace(library=library, is_halved=library != build.library)
 
 
-def _taint_errors(curve: Curve, jobs: list[Job], folder: Path) -> list[int]:
+def _taint_errors(curve: Curve, jobs: Sequence[Job | ScalarFunctions], folder: Path) -> list[int]:
     log = folder / "valgrind.log"
     command = [_tool("valgrind", "valgrind"), "--error-limit=no", f"--log-file={log}", *_NO_EXTRAS]
     result = subprocess.run(
@@ -162,40 +169,89 @@ def _taint_errors(curve: Curve, jobs: list[Job], folder: Path) -> list[int]:
     return [int(each) for each in result.stdout.split()]
 
 
-def _examined(curve: Curve, kernels: Sequence[Kernel], *, must_be_clean: bool) -> list[Finding]:
-    """Run each kernel on each build, and a variable-time control that must be flagged."""
+class _Run(NamedTuple):
+    """A job for Valgrind, and what its finding says."""
+
+    subject: str
+    job: Job | ScalarFunctions
+    is_expected_clean: bool
+    remark: str = ""
+
+    def finding(self, errors: int) -> Finding:
+        text = "no branch or index depends on the scalar"
+        if errors:
+            text = f"flagged: {errors} branches or indices depend on the scalar"
+            if not self.is_expected_clean:
+                text += ", as expected of a variable-time method"
+        return Finding(self.subject, text + self.remark, self.is_expected_clean != bool(errors))
+
+
+def _wide_lanes(subject: str, library: str) -> tuple[Finding, _Run]:
+    """Read the operations of the lanes of AVX-512, and give the run of their scalar functions."""
+    listing = _disassembly(library)
+    offsets = wide_lanes.scalar_entries(listing)
+    text = "no element leaves the vectors in any operation, by its disassembly"
+    if leaks := wide_lanes.leaks(listing):
+        text = f"an element may leave the vectors: {'; '.join(leaks[:3])}"
+    elif not offsets:
+        text = "the library is stripped, so its functions cannot be told apart"
+    run = _Run(f"the scalar functions of {subject}", ScalarFunctions(library, offsets), True)
+    return Finding(subject, text, bool(offsets) and not leaks), run
+
+
+def _runs_on(
+    build: _Build, kernels: Sequence[Kernel], summing: Sequence[Kernel], *, must_be_clean: bool
+) -> Iterator[_Run]:
+    remark = " (Valgrind ran each 256-bit VPCLMULQDQ as two of 128 bits)" if build.is_halved else ""
+    libraries = build.library, build.lanes_with(avx512=False)
+    for kernel in kernels:
+        subject = f"{kernel.method} on {kernel.backend}, {build.origin}"
+        yield _Run(
+            subject, job_of(kernel, *libraries), must_be_clean or kernel.constant_time, remark
+        )
+    for kernel in summing:
+        subject = f"msm on {kernel.backend}, {build.origin}"
+        yield _Run(subject, sums_job_of(kernel, *libraries), True, remark)
+
+
+def _examined(
+    curve: Curve, kernels: Sequence[Kernel], summing: Sequence[Kernel] = (), *, must_be_clean: bool
+) -> list[Finding]:
+    """Run each kernel on each build, and a variable-time control that must be flagged.
+
+    `msm` runs on the tables of those that are `summing`.
+    """
     findings = [_extension_divisions()]
-    runs: list[tuple[Kernel, _Build]] = []
+    runs: list[_Run] = []
     with tempfile.TemporaryDirectory() as name, progress() as show:
         for recipe in dict.fromkeys(each.recipe for each in kernels):
             show(f"compiling for {recipe.plan.backend}")
+            chosen = [
+                [each for each in some if each.recipe == recipe] for some in (kernels, summing)
+            ]
             for build in _builds(recipe, Path(name)):
-                if libraries := [each for each in (build.library, build.lanes) if each]:
+                subject = f"{recipe.plan.backend}, {build.origin}"
+                if build.library:
+                    libraries = build.library, *build.lanes.values()
                     found = [
                         function for each in libraries for function in dividing_functions(each)
                     ]
-                    findings.append(_divisions(f"{recipe.plan.backend}, {build.origin}", found))
+                    findings.append(_divisions(subject, found))
+                if wide := build.lanes_with(avx512=True):
+                    finding, run = _wide_lanes(f"the IFMA lanes of {subject}", wide[1])
+                    findings.append(finding)
+                    runs.append(run)
                 runnable = _runnable(build, Path(name))
-                runs += [(each, runnable) for each in kernels if each.recipe == recipe]
+                runs += _runs_on(runnable, chosen[0], chosen[1], must_be_clean=must_be_clean)
         show(f"running {len(runs)} kernels under Valgrind")
-        jobs = [job_of(kernel, build.library, build.lanes) for kernel, build in runs]
         control = job_of(curve.kernel("naf", "generic"), None, None)
-        *errors, control_errors = _taint_errors(curve, [*jobs, control], Path(name))
+        jobs = [*(each.job for each in runs), control]
+        *errors, control_errors = _taint_errors(curve, jobs, Path(name))
     if not control_errors:
         raise UnavailableError(
             "Valgrind did not flag the variable-time method naf, so it sees nothing"
         )
-    for (kernel, build), count in zip(runs, errors, strict=True):
-        is_expected_clean = must_be_clean or kernel.constant_time
-        text = "no branch or index depends on the scalar"
-        if count:
-            text = f"flagged: {count} branches or indices depend on the scalar"
-            if not is_expected_clean:
-                text += ", as expected of a variable-time method"
-        if build.is_halved:
-            text += " (Valgrind ran each 256-bit VPCLMULQDQ as two of 128 bits)"
-        subject = f"{kernel.method} on {kernel.backend}, {build.origin}"
-        findings.append(Finding(subject, text, is_expected_clean != bool(count)))
+    findings += [run.finding(count) for run, count in zip(runs, errors, strict=True)]
     return list(dict.fromkeys(findings))
 
 
@@ -204,19 +260,22 @@ def examine(
 ) -> list[Finding]:
     """Check a curve's built-in methods. One that is named must be clean.
 
-    By default each must be what it claims, so the variable-time ones must be flagged. The method
-    of `mul_base` is then checked too.
+    By default each must be what it claims, so the variable-time ones must be flagged. The methods
+    of `mul_base` and `msm` are then checked too.
     """
     _tool("valgrind", "valgrind")
     kernels = []
+    defaults = []
     for backend in backends or curve.backends:
         names = methods or curve.methods + curve.chain_methods
         kernels += [curve.kernel(name, backend) for name in names]
         if not methods and curve.description.group.is_odd_prime:
             usual = curve.kernel(backend=backend)
-            settings = fixed_base_settings(usual.settings)
-            kernels.append(Kernel(curve, settings, usual.recipe, usual.table))
-    return _examined(curve, kernels, must_be_clean=bool(methods))
+            defaults.append(usual)
+            kernels.append(
+                Kernel(curve, table_settings(usual.multiplier), usual.recipe, usual.table)
+            )
+    return _examined(curve, kernels, defaults, must_be_clean=bool(methods))
 
 
 def check_constant_time(kernel: Kernel, backend: str | None = None) -> Table:

@@ -220,6 +220,11 @@ class Target(ABC):
     word_bits: int
     # The elements that each operation works on at once.
     lanes: int = 1
+    # The time of a formula for one lane, as a share of its time on the target that it accompanies.
+    # This and the other targets' figures are for secp256k1 on a Zen 5.
+    lane_cost: float = 1
+    # Whether every hot operation gains from having its independent steps side by side.
+    reorders: bool = False
     # Its kind of processor, as Meson names it, or None if any will do.
     cpu_family: str | None = None
     # What the loader must find in this machine's processor before it runs a kernel.

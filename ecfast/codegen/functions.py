@@ -16,6 +16,8 @@ from ecfast.program.ordering import overlapped
 # Each merged sum has its own copy of its products, which grow with the square of the limbs, while
 # the reduction that it saves does not. Past this many limbs, compiling it does not pay.
 _MERGE_LIMBS = 12
+# In lanes even a sum takes a pass of carries, so it pays up to this many limbs in a coefficient.
+_MERGE_LANE_LIMBS = 14
 # From this many limbs on, every hot operation gains from having independent steps side by side.
 _LONG_LIMBS = 6
 # A carry-less product of so many words takes about 20 cycles, and a value takes 10 to pass through
@@ -38,14 +40,19 @@ class Functions:
         comment = f"/* {program.counts} */\n"
         if self.plan.field.is_binary:
             program = with_known_factors(program, self.plan.field)
-        merge = hot and (self.plan.element_limbs <= _MERGE_LIMBS or self.plan.lanes > 1)
-        steps = schedule(program, self.plan.max_weight, merge=merge)
+        steps = schedule(program, self.plan.max_weight, merge=hot and self._merges)
         is_long = self.plan.element_limbs >= _LONG_LIMBS and self.plan.lanes == 1
-        if operation.reordered or (hot and is_long):
+        if operation.reordered or (hot and (is_long or self.plan.target.reorders)):
             steps = overlapped(steps)
         inline = hot and self.plan.inline and all(map(self._is_straight, steps.steps))
         body = self.emitter.body(steps) if inline else self._calls(steps)
         return comment + c_function(operation_head(operation.name), body)
+
+    @property
+    def _merges(self) -> bool:
+        if self.plan.lanes > 1:
+            return self.plan.limbs <= _MERGE_LANE_LIMBS
+        return self.plan.element_limbs <= _MERGE_LIMBS
 
     @property
     def _has_brief_products(self) -> bool:
@@ -60,16 +67,18 @@ class Functions:
 
     def product_by(self, constant: int) -> str:
         """Name a function that multiplies by a constant, and reduces whatever it is given."""
-        return self._function(Scale(constant, small=False), 1)
+        return self.step(Scale(constant, small=False), 1)
 
-    def _constant(self, name: str, value: Value) -> str:
+    def constant(self, name: str, value: Value) -> str:
+        """Declare a constant element."""
         limbs = ", ".join(self._in_lanes(hex(limb)) for limb in self.plan.encode(value))
         return f"static const limb {name}[LIMBS] = {{{limbs}}};"
 
     def _in_lanes(self, number: str) -> str:
         return number if self.plan.lanes == 1 else f"{{{', '.join([number] * self.plan.lanes)}}}"
 
-    def _function(self, action: Action, arity: int) -> str:
+    def step(self, action: Action, arity: int) -> str:
+        """Name the function of one step, and define it if it is new."""
         if action not in self._names:
             self._names[action] = name = f"step_{len(self._names)}"
             alone = lone_step(action, arity)
@@ -83,7 +92,7 @@ class Functions:
         def address(block: int, slot: int) -> str:
             return f"(limb *)b{block} + {slot} * LIMBS" if slot else f"b{block}"
 
-        lines = [self._constant(f"v{value}", number) for value, number in steps.constants]
+        lines = [self.constant(f"v{value}", number) for value, number in steps.constants]
         aligned = ""
         if self.plan.lanes > 1:
             aligned = f" __attribute__((aligned({self.plan.target.limb_bytes(self.plan)})))"
@@ -100,7 +109,7 @@ class Functions:
                     f"uint64_t {name}[LANES];" if flag else f"limb {name}[LIMBS]{aligned};"
                 )
             arguments = ", ".join(names[value] for value in (step.result, *step.operands))
-            lines.append(f"{self._function(step.action, len(step.operands))}({arguments});")
+            lines.append(f"{self.step(step.action, len(step.operands))}({arguments});")
             for value, block, slot in (place for place in writes if place is not direct):
                 size = "8 * LANES" if steps.outputs[block].is_flag else "ELEMENT_BYTES"
                 lines.append(f"memcpy({address(block, slot)}, {names[value]}, {size});")

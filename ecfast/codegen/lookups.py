@@ -5,6 +5,9 @@ from typing import NamedTuple
 from ecfast.codegen.syntax import c_function, operation_head
 from ecfast.model.limits import ceil_div
 
+# Blends gained on entries of two vectors, and nothing on longer ones.
+_MOST_BLENDED_VECTORS = 2
+
 
 class Comparison(NamedTuple):
     """The C that declares `number` and `wanted`, and that makes a `mask` of their equality."""
@@ -28,10 +31,13 @@ VECTOR_COMPARISON = Comparison(
 )
 
 
-def single_lookup(name: str, entry_bytes: int, vector_bytes: int, comparison: Comparison) -> str:
+def single_lookup(
+    name: str, entry_bytes: int, vector_bytes: int, comparison: Comparison, blend: str | None = None
+) -> str:
     """Define a look-up for one lane, in the widest vectors up to that size that an entry fills.
 
-    The last vector may overlap the one before it.
+    The last vector may overlap the one before it. `blend` defines BLENDED_BY_SIGN for vectors of
+    the full size, with which entries go four at a time.
     """
     width = vector_bytes
     while width > entry_bytes:
@@ -43,6 +49,10 @@ def single_lookup(name: str, entry_bytes: int, vector_bytes: int, comparison: Co
         comparison.declaration,
         f"const char *entry = b1, *end = entry + {entry_bytes} * *(const uint64_t *)b3;",
         f"vector {', '.join(f'at{offset} = zero' for offset in offsets)};",
+    ]
+    if blend is not None and width == vector_bytes and len(offsets) <= _MOST_BLENDED_VECTORS:
+        body += [blend, *_four_at_a_time(entry_bytes, offsets)]
+    body += [
         f"for (; entry < end; entry += {entry_bytes}, number += 1) {{",
         f"    {comparison.mask}",
         f"    {comparison.barrier}",
@@ -51,6 +61,25 @@ def single_lookup(name: str, entry_bytes: int, vector_bytes: int, comparison: Co
         *(f"*(vector *)((char *)b0 + {offset}) = at{offset};" for offset in offsets),
     ]
     return c_function(operation_head(name), body)
+
+
+def _four_at_a_time(entry_bytes: int, offsets: list[int]) -> list[str]:
+    """Choose one of each four entries by the number's low bits, which are the same for all fours.
+
+    That takes one comparison for the four, and only one blend waits for the four before.
+    """
+    lines = [
+        "const vector odd = -(wanted & 1), upper = -((wanted >> 1) & 1), first = wanted & ~3;",
+        f"for (; end - entry >= {4 * entry_bytes}; entry += {4 * entry_bytes}, number += 4) {{",
+        "    vector mask = number == first;",
+        "    ECFAST_VECTOR_BARRIER(mask);",
+    ]
+    for offset in offsets:
+        a, b, c, d = (f"*(const vector *)(entry + {i * entry_bytes + offset})" for i in range(4))
+        pairs = f"BLENDED_BY_SIGN({a}, {b}, odd), BLENDED_BY_SIGN({c}, {d}, odd)"
+        chosen = f"BLENDED_BY_SIGN({pairs}, upper)"
+        lines.append(f"    at{offset} = BLENDED_BY_SIGN(at{offset}, {chosen}, mask);")
+    return [*lines, "}"]
 
 
 def lane_lookup(name: str, limbs: int, registers: int) -> str:

@@ -7,7 +7,7 @@ from ecfast.codegen.targets import BACKENDS, TARGETS, target_named
 from ecfast.errors import InvalidValueError, require_choice
 from ecfast.model.field import FiniteField
 
-__all__ = ["BACKENDS", "Plan", "lane_plan", "make_plan", "plan_on"]
+__all__ = ["BACKENDS", "Plan", "lane_plans", "make_plan", "plan_on"]
 
 _Choice = TypeVar("_Choice", bound=int | str)
 
@@ -17,12 +17,13 @@ def make_plan(field: FiniteField, backend: str, **asked: int | str) -> Plan:
     return plan_on(target_named(backend), field, **asked)
 
 
-def lane_plan(plan: Plan) -> Plan | None:
-    """Give the plan that runs this one's batches in lanes, on the first target that can."""
-    for target in TARGETS:
-        if target.accompanies(plan):
-            return plan_on(target, plan.field, inversion=plan.inversion, checking=plan.checking)
-    return None
+def lane_plans(plan: Plan) -> list[Plan]:
+    """List the plans that can run this one's batches in lanes, fastest first."""
+    return [
+        plan_on(target, plan.field, inversion=plan.inversion, checking=plan.checking)
+        for target in TARGETS
+        if target.accompanies(plan)
+    ]
 
 
 def plan_on(target: Target, field: FiniteField, **asked: int | str) -> Plan:

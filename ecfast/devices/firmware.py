@@ -11,7 +11,7 @@ from ecfast.export.choice import optimisation_of
 from ecfast.export.contents import Contents
 from ecfast.export.header import header_of, is_constant_time
 from ecfast.export.source import library_source
-from ecfast.formats.points import encode_point
+from ecfast.formats.points import encode_sec1
 
 _PREFIX = "kernel"
 
@@ -65,7 +65,7 @@ class Firmware:
         generator = contents.curve.generator
         point = contents.sizes.point(generator)
         if function == "ecdh":
-            point = encode_point(contents.curve.equation, generator, False, "sec1")
+            point = encode_sec1(contents.curve.equation, generator, compressed=False)
         return (self._call(emulator, function, key, point) for key in keys)
 
     def _call(self, emulator: Emulator, function: str, key: bytes, point: bytes) -> Run:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from ecfast.errors import InvalidValueError, UnavailableError
+from ecfast.errors import InvalidTypeError, InvalidValueError, UnavailableError
 from ecfast.exact.background import with_progress
 from ecfast.exact.fields import field_of, sage_element, sage_field, value_of
 from ecfast.exact.numbers import factor
 from ecfast.exact.session import interruptible, sage
 from ecfast.model.binary import CharacteristicTwo
 from ecfast.model.curve import Claims
-from ecfast.model.equation import Affine, Equation, Model
+from ecfast.model.equation import Affine, Coordinates, Equation, Model
 from ecfast.model.field import Value, show_number
 from ecfast.model.group import Subgroup, implied_cofactor
 from ecfast.model.montgomery import Montgomery
@@ -80,6 +80,23 @@ def equation_of(curve: Any) -> Equation:
         "the Sage curve is in neither short Weierstrass nor Montgomery form; "
         "pass its short_weierstrass_model()"
     )
+
+
+def coordinates_of(equation: Equation, point: Any) -> Coordinates:
+    """Give the coordinates of Sage's point, whose curve is this equation or its model."""
+    if not (hasattr(point, "is_zero") and hasattr(point, "curve") and is_sage_curve(point.curve())):
+        raise InvalidTypeError(f"expected a point of Sage, not {type(point).__name__}")
+    theirs = equation_of(point.curve())
+    if theirs not in (equation, equation.model):
+        raise InvalidValueError(
+            f"the point lies on {theirs} over GF({theirs.field}), which is neither this curve nor "
+            "its to_sage()"
+        )
+    if point.is_zero():
+        return equation.from_model(None)
+    x, y = (value_of(equation.field, each) for each in point.xy())
+    checked = theirs.checked(equation.field.public(x), equation.field.public(y), "the point")
+    return equation.from_model(theirs.to_model(checked))
 
 
 def _pari_curve(equation: Model) -> Any:

@@ -10,7 +10,7 @@ from ecfast.eac.results import recoverable_power
 from ecfast.exact.curves import multiple
 from ecfast.exact.samples import edge_scalars
 from ecfast.export.contents import Contents
-from ecfast.formats.points import encode_point
+from ecfast.formats.points import encode_sec1
 from ecfast.model.equation import Affine, Coordinates
 
 _RANDOM_CASES = 8
@@ -59,7 +59,7 @@ class _Answers:
         return self._equation.from_model(point)
 
     def _sec1(self, point: Affine | None, *, compressed: bool) -> bytes:
-        return encode_point(self._equation, self._own(point), compressed, "sec1")
+        return encode_sec1(self._equation, self._own(point), compressed=compressed)
 
     def all(self) -> Iterator[Answer]:
         group = self._group

@@ -19,7 +19,6 @@ from ecfast.model.field import Value
 from ecfast.model.limits import ceil_div
 from ecfast.model.montgomery import Montgomery
 from ecfast.native import blocks
-from ecfast.native.executors import run_offline
 from ecfast.native.loader import load_table
 
 # The most bytes of the generator's table, by the size of the target's words. A window of 6 at 521
@@ -112,7 +111,7 @@ class Contents:
             return self.settings
         if self.plan.for_size or not self.curve.group.is_odd_prime:
             return None
-        entry_bytes = layout_of(self.settings.points).entry * self.plan.element_bytes
+        entry_bytes = layout_of(self.settings.points).stored_entry * self.plan.element_bytes
         for window in range(WIDEST_WINDOW, 1, -1):
             entries = ceil_div(self.curve.group.order.bit_length(), window) << (window - 1)
             if entries * entry_bytes <= _BASE_TABLE_BYTES[self.plan.target.word_bits]:
@@ -166,7 +165,7 @@ class Contents:
         table = load_table(counting_recipe(self.base))
         x, y, _ = self.curve.generator
         words = b"".join(field.pack(each).to_bytes(8 * field.words, "little") for each in (x, y))
-        stored = run_offline(self.traces["base"].program, table, words)
+        stored = self.base.method.stored_table(self.base, table, words)
         size = table.block_bytes("load")[0]
         elements = (stored[at : at + size] for at in range(0, len(stored), size))
         return [field.unpack(blocks.store(table, each)) for each in elements]

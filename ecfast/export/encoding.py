@@ -260,7 +260,9 @@ def trace_find_y(curve: Description, points: PointFormulas) -> Trace:
 
 
 def _odd_characteristic_y(routine: _Routine, x: Span, bit: Integer) -> tuple[Span, Integer]:
-    numerator, denominator = decoding.y_squared_coefficients(routine.equation)
+    numerator, denominator = decoding.ratio_coefficients(
+        routine.field, routine.equation.y_squared_ratio
+    )
     square = routine.apply(
         "y_squared", decoding.y_squared, x, numerator=numerator, denominator=denominator
     )

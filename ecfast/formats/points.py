@@ -4,13 +4,15 @@ An element of an extension field is written as its number, the sum of a[i] p^i. 
 over GF(2^m) that is a[0] + a[1] 2^m.
 """
 
-from ecfast.errors import InvalidTypeError, InvalidValueError, as_flag, blaming, require_choice
+from ecfast.errors import InvalidTypeError, InvalidValueError, blaming, require_choice
 from ecfast.model.edwards import EdwardsForm
 from ecfast.model.equation import Coordinates, Equation
-from ecfast.model.field import Public, Value
+from ecfast.model.field import FiniteField, Public, Value
 from ecfast.model.limits import ceil_div
 
 _ENCODINGS = ("sec1", "rfc8032")
+# SEC 1's encoding of the identity.
+IDENTITY = b"\x00"
 
 
 def as_bytes(data: object, what: str) -> bytes:
@@ -19,32 +21,38 @@ def as_bytes(data: object, what: str) -> bytes:
     return bytes(data)
 
 
-def encode_point(equation: Equation, point: Coordinates, compressed: bool, encoding: str) -> bytes:
+def require_encoding(equation: Equation, encoding: str) -> None:
     require_choice(encoding, _ENCODINGS, "the encoding")
-    compressed = as_flag(compressed, "compressed")
+    if encoding == "rfc8032" and not isinstance(equation, EdwardsForm):
+        raise InvalidValueError("the encoding rfc8032 applies to Edwards curves only")
+
+
+def rfc8032_size(field: FiniteField) -> int:
+    """Count the bytes of a y with one more bit."""
+    return field.bits // 8 + 1
+
+
+def encode_sec1(equation: Equation, point: Coordinates, *, compressed: bool) -> bytes:
+    """Write a point for a file, with no kernel. `Point.to_bytes` does the same natively."""
     field = equation.field
-    if encoding == "sec1" and point == equation.from_model(None):
-        return b"\x00"
-    if encoding == "rfc8032":
-        _require_edwards(equation)
+    if point == equation.from_model(None):
+        return IDENTITY
     if point.at_infinity:
-        raise InvalidValueError("a point at infinity of an Edwards curve has no encoding")
-    if encoding == "rfc8032":
-        size = field.bits // 8 + 1
-        return (field.number(point.y) | field.parity(point.x) << (8 * size - 1)).to_bytes(
-            size, "little"
-        )
+        raise no_encoding()
     x, y = (field.number(each).to_bytes(ceil_div(field.bits, 8), "big") for each in point[:2])
     return bytes([2 + equation.y_bit(point.x, point.y)]) + x if compressed else b"\x04" + x + y
 
 
-def decode_point(equation: Equation, data: object, encoding: str) -> Coordinates:
-    require_choice(encoding, _ENCODINGS, "the encoding")
+def checked_layout(equation: Equation, data: object, encoding: str) -> bytes:
+    """Refuse what has not the first byte or the length of an encoded point."""
+    require_encoding(equation, encoding)
     data = as_bytes(data, "an encoded point")
     if encoding == "rfc8032":
-        return _decode_rfc8032(_require_edwards(equation), data)
+        if len(data) != (size := rfc8032_size(equation.field)):
+            raise InvalidValueError(f"an encoded point has {size} bytes, not {len(data)}")
+        return data
     size = ceil_div(equation.field.bits, 8)
-    lengths = {b"\x00": 1, b"\x02": 1 + size, b"\x03": 1 + size, b"\x04": 1 + 2 * size}
+    lengths = {IDENTITY: 1, b"\x02": 1 + size, b"\x03": 1 + size, b"\x04": 1 + 2 * size}
     if (prefix := data[:1]) not in lengths:
         raise InvalidValueError(
             f"an encoded point starts with 00, 02, 03 or 04, not {prefix.hex() or 'nothing'}"
@@ -53,60 +61,58 @@ def decode_point(equation: Equation, data: object, encoding: str) -> Coordinates
         raise InvalidValueError(
             f"a point that starts with {prefix.hex()} has {lengths[prefix]} bytes, not {len(data)}"
         )
-    if prefix == b"\x00":
+    return data
+
+
+def _decode_sec1(equation: Equation, data: bytes) -> Coordinates:
+    if checked_layout(equation, data, "sec1") == IDENTITY:
         return equation.from_model(None)
+    size = ceil_div(equation.field.bits, 8)
     x = _element(equation, int.from_bytes(data[1 : 1 + size], "big"))
-    if prefix == b"\x04":
+    if data[0] == 4:
         y = _element(equation, int.from_bytes(data[1 + size :], "big"))
         if not equation.contains(x, y):
-            raise InvalidValueError(f"the encoded point is not on the curve {equation}")
+            raise off_curve(equation)
         return Coordinates(x, y)
     point = equation.lift(x)
     for y in (point[1], equation.other_y(*point)) if point else ():
         if equation.y_bit(x, y) == data[0] & 1:
             return Coordinates(x, y)
-    raise _no_point("x")
+    raise no_point("x")
 
 
 def decode_sec1_point(equation: Equation, data: bytes, what: str) -> tuple[Public, Public]:
-    """Read an affine point of a file, where X9.62's hybrid encoding may stand too."""
+    """Read an affine point of a file with no kernel. X9.62's hybrid encoding may stand too."""
     if data[:1] in (b"\x06", b"\x07"):
         data = b"\x04" + data[1:]
     with blaming(f"{what} is wrong"):
-        x, y, is_identity = decode_point(equation, data, "sec1")
+        x, y, is_identity = _decode_sec1(equation, data)
     if is_identity:
         raise InvalidValueError(f"{what} is the identity")
     return equation.field.public(x), equation.field.public(y)
 
 
-def _require_edwards(equation: Equation) -> EdwardsForm:
-    if not isinstance(equation, EdwardsForm):
-        raise InvalidValueError("the encoding rfc8032 applies to Edwards curves only")
-    return equation
-
-
-def _decode_rfc8032(equation: EdwardsForm, data: bytes) -> Coordinates:
-    size = equation.field.bits // 8 + 1
-    if len(data) != size:
-        raise InvalidValueError(f"an encoded point has {size} bytes, not {len(data)}")
-    sign, number = divmod(int.from_bytes(data, "little"), 1 << (8 * size - 1))
-    y = _element(equation, number)
-    root = equation.x_at(y)
-    for x in () if root is None else (root, equation.field.reduce(-root)):
-        if equation.field.parity(x) == sign:
-            return Coordinates(x, y)
-    raise _no_point("y")
-
-
 def _element(equation: Equation, number: int) -> Value:
     if number >= equation.field.size:
-        raise InvalidValueError(
-            "the encoded point is not on the curve: a coordinate is outside the range of the field"
-        )
+        raise out_of_range()
     return equation.field.at(number)
 
 
-def _no_point(given: str) -> InvalidValueError:
+def no_encoding() -> InvalidValueError:
+    return InvalidValueError("a point at infinity of an Edwards curve has no encoding")
+
+
+def out_of_range() -> InvalidValueError:
+    return InvalidValueError(
+        "the encoded point is not on the curve: a coordinate is outside the range of the field"
+    )
+
+
+def off_curve(equation: Equation) -> InvalidValueError:
+    return InvalidValueError(f"the encoded point is not on the curve {equation}")
+
+
+def no_point(given: str) -> InvalidValueError:
     return InvalidValueError(
         f"the encoded point is not on the curve: no point has this {given} and sign"
     )

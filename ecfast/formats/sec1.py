@@ -7,7 +7,7 @@ from typing import Any
 from ecfast.errors import InvalidValueError
 from ecfast.formats.der import decode
 from ecfast.formats.numbers import parse_number
-from ecfast.formats.points import decode_sec1_point, encode_point
+from ecfast.formats.points import decode_sec1_point, encode_sec1
 from ecfast.model.binary import BinaryField
 from ecfast.model.curve import Claims, Description
 from ecfast.model.equation import Coordinates
@@ -92,7 +92,7 @@ def write_der(curve: Description) -> bytes:
     given["fieldID"]["fieldType"], given["fieldID"]["parameters"] = kind, encode(inner)
     for name, value in group.equation.parameters.items():
         given["curve"][name] = field.number(value).to_bytes(ceil_div(field.bits, 8))
-    given["base"] = encode_point(group.equation, Coordinates(*group.generator), False, "sec1")
+    given["base"] = encode_sec1(group.equation, Coordinates(*group.generator), compressed=False)
     return bytes(encode(given))
 
 

@@ -1,20 +1,22 @@
 """The formulas that find a point's y from its x, and that recognise the identity."""
 
+from collections.abc import Callable
+
 from ecfast.formulas.blocks import Affine
-from ecfast.model.equation import Equation
-from ecfast.model.field import Value
+from ecfast.model.field import FiniteField, Value
 from ecfast.program.tracer import Element, Flag, formula
 
 Cubic = tuple[Value, Value, Value, Value]
 
 
-def y_squared_coefficients(equation: Equation) -> tuple[Cubic, Cubic]:
-    """Give y^2 as a ratio of two cubics in x, low degree first, in odd characteristic.
+def ratio_coefficients(
+    field: FiniteField, ratio: Callable[[Value], tuple[Value, Value]]
+) -> tuple[Cubic, Cubic]:
+    """Give the square of one coordinate as a ratio of two cubics in the other, low degree first.
 
     They are interpolated at 0, 1, -1 and 2, which differ since p is above 3.
     """
-    field = equation.field
-    samples = [equation.y_squared_ratio(field.reduce(x)) for x in (0, 1, -1, 2)]
+    samples = [ratio(field.reduce(x)) for x in (0, 1, -1, 2)]
 
     def cubic(at_0: Value, at_1: Value, at_minus_1: Value, at_2: Value) -> Cubic:
         square = field.divide(at_1 + at_minus_1, 2) - at_0

@@ -61,13 +61,13 @@ def to_entry(point: Extended, a: Value, d: Value) -> Entry:
     return Entry(y + x, y - x, 2 * (d * t), 2 * z) if a == -1 else Entry(x, y, d * t, z)
 
 
-def _entry_z(entry: Entry | AffineEntry, a: Value) -> Element:
+def entry_z(entry: Entry | AffineEntry, a: Value) -> Element:
     return entry.z if isinstance(entry, Entry) else entry.t.constant(2 if a == -1 else 1)
 
 
 def from_entry(entry: Entry, a: Value, d_inverse: Value) -> Extended:
     x, y = (entry.u - entry.v, entry.u + entry.v) if a == -1 else entry[:2]
-    return Extended(x, y, _entry_z(entry, a), d_inverse * entry.t)
+    return Extended(x, y, entry_z(entry, a), d_inverse * entry.t)
 
 
 @formula(source="Bernstein, Birkner, Joye, Lange and Peters, Africacrypt 2008")

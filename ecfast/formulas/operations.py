@@ -33,7 +33,8 @@ def lookup_sizes(points: PointFormulas | None) -> tuple[int, ...]:
     """List the sizes of entry, in field elements, for which a table has a look-up."""
     if points is None:
         return ()
-    return tuple(dict.fromkeys((layout_of(points).entry, *points.lookups)))
+    layout = layout_of(points)
+    return tuple(dict.fromkeys((layout.entry, layout.stored_entry, *points.lookups)))
 
 
 @lru_cache(maxsize=2)

@@ -47,7 +47,7 @@ class Operation:
     hot: bool = False
     # It is hot only where a product takes no longer than a few calls.
     warm: bool = False
-    # It is compiled for lanes too, which run only the constant-time ladders of scalars.
+    # It is compiled for lanes too, which run only constant-time ladders of scalars, and buckets.
     in_lanes: bool = True
     # Its independent steps go side by side in any field, which measured faster on a Zen 5.
     reordered: bool = False
@@ -80,6 +80,12 @@ class Layout:
     entry: int
     link: int
     scheme: TableScheme
+    # Those of an entry of a fixed base, where that is shorter than other entries.
+    fixed_entry: int | None = None
+
+    @property
+    def stored_entry(self) -> int:
+        return self.fixed_entry or self.entry
 
     def elements(self, role: Role) -> int | None:
         """Give the size of a block, or None for a flag and for an opaque block."""
@@ -196,6 +202,23 @@ _TABLES = [
     _define("normalise: point element -> entry", warm=True),
     _define("rescale: affine element -> entry"),
 ]
+# A fixed base: its own form of an entry or of the sum, and the addition of a signed entry.
+_FIXED_BASE = [
+    _define("fixed_entry: affine -> opaque"),
+    _define("fixed_lift: opaque -> entry"),
+    _define("fixed_start: point -> opaque"),
+    _define("fixed_add: opaque opaque flag -> opaque", hot=True),
+    _define("fixed_end: opaque -> point"),
+]
+# The additions of a sum's buckets: affine pairs on a shared inversion, or else Edwards entries.
+_BUCKETS = [
+    _define("pair_run: opaque -> element", hot=True),
+    _define("pair_add: opaque element -> entry element", hot=True),
+    _define("pair_run_complete: opaque -> element flag"),
+    _define("pair_add_complete: opaque element -> entry element"),
+    _define("entry_sum: entry entry -> entry", hot=True),
+    _define("entry_sum_complete: entry entry -> entry"),
+]
 _X_ONLY = [
     _define("ladder_start: element -> rungs"),
     _define("ladder_step: rungs element flag -> rungs", hot=True, reordered=True),
@@ -248,5 +271,16 @@ _ON_DEMAND = [
     _define("x_add: rungs element flag -> opaque", hot=True),
 ]
 
-_ALL = [_FIELD, _CONVERSIONS, _GROUP_LAW, _TABLES, _X_ONLY, _CHAINS, _MIXED_COORDINATES, _ON_DEMAND]
+_ALL = [
+    _FIELD,
+    _CONVERSIONS,
+    _GROUP_LAW,
+    _TABLES,
+    _FIXED_BASE,
+    _BUCKETS,
+    _X_ONLY,
+    _CHAINS,
+    _MIXED_COORDINATES,
+    _ON_DEMAND,
+]
 SCHEMA = {each.name: each for operations in _ALL for each in operations}

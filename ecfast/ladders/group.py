@@ -81,6 +81,11 @@ class TracingGroup:
         """Whether `add_unsafe` is right for all points, as it is on most Edwards curves."""
         return self._recorder.additions_never_fail
 
+    @property
+    def failures_persist(self) -> bool:
+        """Whether a point that a fast addition left degenerate stays so under all fast formulas."""
+        return self._recorder.family != "edwards"
+
     def shortest_relation(self, dimension: int) -> int:
         """Give the least size of the largest of so many parts that stand for 0, not all being 0."""
         return recodings.scalar_split(self._recorder.curve, dimension, odd=False).lattice.shortest()

@@ -35,7 +35,7 @@ def lower(
     read = dict.fromkeys([*blocks_read(tape.main), *(each.resolved().block for each in outputs)])
     stored = [block for block in read if block.scope is tape.offline]
     offline = None
-    if stored:
+    if stored and tape.offline.nodes:
         kept = [Span(block, 0, block.size) for block in stored]
         offline = _Lowering(tape.offline, None, points, kept, []).program(None)
     if points is not None and points.block not in read:
@@ -70,6 +70,7 @@ class _Lowering:
         for block in stored:
             self._places[block] = Memory.STORED_ELEMENTS, offset
             offset += block.size
+        self._stored_elements = offset
 
     def program(self, offline: LadderProgram | None) -> LadderProgram:
         body = self._body(self._scope)
@@ -82,6 +83,7 @@ class _Lowering:
             scalars=None if self._scalars is None else self._region(self._scalars),
             points=None if self._points is None else self._region(self._points),
             outputs=outputs,
+            stored_elements=self._stored_elements,
             offline=offline,
         )
 

@@ -127,8 +127,11 @@ def can_fail(recorder: Recorder, count: int) -> bool:
 
     The chain adds 2P to (2i - 1)P for i below the count. In a group of odd prime order n, that
     fails only if n divides 2i + 1 or 2i - 3, and so only if n is below twice the count.
+    On a complete Edwards curve it never fails.
     """
-    return count > 1 and not (recorder.in_subgroup and recorder.order > 2 * count)
+    if recorder.in_subgroup:
+        return count > 1 and recorder.order <= 2 * count
+    return count > 1 and not recorder.additions_never_fail
 
 
 def odd_multiples(
@@ -140,11 +143,9 @@ def odd_multiples(
     """
     if recorder.formulas or not all(each.known.is_finite for each in bases):
         return _by_additions(recorder, bases, count, dimension), None
-    rows: list[list[Value]] = []
+    rows, lasts = _rows(recorder, bases, count)
     failed = None
-    for base in bases:
-        row, last = _row_beside(recorder, rows, base, count)
-        rows.append(row)
+    for last in lasts:
         if last is not None and can_fail(recorder, count):
             flag = recorder.test("field_is_zero", last)
             failed = flag if failed is None else failed | flag
@@ -215,24 +216,57 @@ def _odd_multiple(recorder: Recorder, base: Known, index: int, count: int) -> Kn
     return base.times(2 * index + 1, recorder.order)
 
 
-def _row_beside(
-    recorder: Recorder, rows: list[list[Value]], base: Value, count: int
-) -> tuple[list[Value], Span | None]:
-    """Make a row with the z of the earlier ones: it starts from theirs, and they then follow."""
-    shared = rows[0][0].scale if rows else None
-    if shared is None:
-        return _row(recorder, base, count)
-    start = recorder.call("rescale", conversions.to_affine(recorder, base).span, shared)
-    row, last = _row(recorder, Value(Form.AFFINE, start, base.known), count)
+def _rows(
+    recorder: Recorder, bases: Sequence[Value], count: int
+) -> tuple[list[list[Value]], list[Span | None]]:
+    """Make each base's row, and give each chain's last element too.
+
+    Where entries share their z, a row starts from that of the row before it. Each is then scaled
+    once, by what all the later ones have multiplied the z by.
+    """
+    made = [_row(recorder, bases[0], count)]
+    scale = made[0][0][0].scale
+    for base in bases[1:]:
+        if scale is not None:
+            start = recorder.call("rescale", conversions.to_affine(recorder, base).span, scale)
+            made.append(_row(recorder, Value(Form.AFFINE, start, base.known), count))
+            scale = recorder.call("field_mul", scale, _made_z(made[-1][1]))
+            conjugation.mark_real(recorder, scale)
+        else:
+            made.append(_row(recorder, base, count))
+    lasts = [last for _, last in made]
+    if scale is None or len(bases) == 1:
+        return [row for row, _ in made], lasts
+
+    rows = []
+    ratio = None
+    for number, (row, last) in reversed(list(enumerate(made))):
+        spans = [each.span for each in row]
+        if ratio is not None:
+            spans = _rescaled(recorder, spans, ratio)
+        moved = zip(spans, row, strict=True)
+        rows.append([Value(Form.ENTRY, span, each.known, scale=scale) for span, each in moved])
+        if number:
+            ratio = last if ratio is None else recorder.call("field_mul", ratio, _made_z(last))
+    return rows[::-1], lasts
+
+
+def _rescaled(recorder: Recorder, entries: Sequence[Span], ratio: Span) -> list[Span]:
+    """Multiply the z of affine entries by one ratio, whose square and cube are found once."""
+    square = recorder.call("field_mul", ratio, ratio)
+    powers = square, recorder.call("field_mul", square, ratio)
+    return [
+        recorder.tape.join(
+            [recorder.call("field_mul", each.part(axis, 1), powers[axis]) for axis in range(2)]
+        )
+        for each in entries
+    ]
+
+
+def _made_z(last: Span | None) -> Span:
+    """A row whose entries share a z always has a chain, whose last element is that z."""
     assert last is not None
-    scale = recorder.call("field_mul", shared, last)
-    conjugation.mark_real(recorder, scale)
-    for earlier in rows:
-        earlier[:] = [
-            Value(Form.ENTRY, recorder.call("rescale", each.span, last), each.known, scale=scale)
-            for each in earlier
-        ]
-    return [Value(Form.ENTRY, each.span, each.known, scale=scale) for each in row], last
+    return last
 
 
 def _images(recorder: Recorder, base: Value, row: list[Value], dimension: int) -> list[Value]:

@@ -94,6 +94,7 @@ class LadderProgram:
     scalars: Region | None
     points: Region | None
     outputs: tuple[Region, ...]
+    stored_elements: int = 0
     # It runs once for a base point. Its outputs, one after another, are the stored elements.
     offline: "LadderProgram | None" = None
 
@@ -108,21 +109,15 @@ class LadderProgram:
         return named - {BEGIN_LOOP}
 
     @property
-    def stored_elements(self) -> int:
-        return sum(each.size for each in self.offline.outputs) if self.offline else 0
-
-    @property
     def runs_in_lanes(self) -> bool:
-        """Whether all lanes take the same path, and nothing is stored."""
+        """Whether all lanes take the same path."""
         for node in self.body:
             if isinstance(node, Choice):
                 return False
             if isinstance(node, Repeat) and isinstance(node.rounds, Address):
                 return False
         primitives = (step.operation for step in self.steps())
-        if any(isinstance(each, Primitive) and each.is_variable_time for each in primitives):
-            return False
-        return self.offline is None
+        return not any(isinstance(each, Primitive) and each.is_variable_time for each in primitives)
 
 
 def _steps(body: Body) -> Iterator[Step]:

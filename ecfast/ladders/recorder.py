@@ -168,7 +168,7 @@ class Recorder:
 
     def lookup(self, row: Span, size: int, index: Span) -> Span:
         """Read a whole row of entries of this size, and keep one."""
-        if size != self.layout.entry and size not in self._lookups:
+        if size not in (self.layout.entry, self.layout.stored_entry, *self._lookups):
             self._lookups.append(size)
         inputs = row, index, self.tape.constant(row.size // size)
         return self.tape.call(lookup_name(size), [(Unit.ELEMENT, size)], inputs)[0]

@@ -123,6 +123,10 @@ class Tape:
     def input(self, shape: Shape, *, is_secret: bool) -> Span:
         return Span(Block(*shape, self.inputs, is_secret, is_mutable=True), 0, shape[1])
 
+    def stored(self, elements: int) -> Span:
+        """Declare field elements that are made for the ladder once, but by no offline phase."""
+        return Span(Block(Unit.ELEMENT, elements, self.offline), 0, elements)
+
     def variable(self, shape: Shape, *, is_secret: bool) -> Span:
         """Make a block that `assign` may write many times: a loop's state or a branch's result."""
         return Span(Block(*shape, self.scope, is_secret, is_mutable=True), 0, shape[1])

@@ -54,13 +54,6 @@ class Trace:
         return path if _follow(self.tape.main, 1, path) else None
 
     @cached_property
-    def offline_calls(self) -> Counter[str]:
-        """The calls that a fixed base takes once."""
-        path = UsualPath()
-        _follow(self.tape.offline, 1, path)
-        return path.calls
-
-    @cached_property
     def table_elements(self) -> int:
         """The field elements of the tables that the usual path reads by a digit."""
         places: set[tuple[Block, int]] = set()

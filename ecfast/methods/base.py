@@ -7,6 +7,7 @@ from enum import IntEnum, auto
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self
 
+from ecfast._ext.table import Table
 from ecfast.errors import InvalidValueError, as_integer, require_choice
 from ecfast.formulas.operations import programs
 from ecfast.formulas.sets.choice import PointFormulas, formula_options, point_formulas
@@ -18,6 +19,7 @@ from ecfast.ladders.tracing import Trace, Tracer
 from ecfast.ladders.values import Value
 from ecfast.model.curve import Description
 from ecfast.model.split import Split
+from ecfast.native.executors import run_offline
 
 Options = Mapping[str, Any]
 FORMULA_OPTIONS = ("coordinates", "formulas", "precomputation")
@@ -175,6 +177,10 @@ class Method(ABC):
         (k,) = tracer.scalars(1, 0, (1 << settings.modulus(domain).bit_length()) - 1)
         (point,) = tracer.bases(1)
         return tracer.product(self.ladder(TracingGroup(recorder), k, point))
+
+    def stored_table(self, settings: "Settings", table: Table, base: bytes) -> bytes:
+        """Give the elements that the ladder of a fixed base reads, for a point's words."""
+        return run_offline(settings.trace(Domain.FIXED_BASE).program, table, base)
 
     def split_on(self, curve: Description) -> Split | None:
         """Give the split that it runs on a point of the subgroup, if any."""

@@ -9,11 +9,9 @@ from typing import Any
 from ecfast.errors import InvalidValueError
 from ecfast.ladders.group import TracingGroup
 from ecfast.ladders.integers import Integer
-from ecfast.ladders.tables import PointTable
-from ecfast.ladders.tracing import Trace, Tracer
 from ecfast.ladders.values import Value
 from ecfast.methods import sparse
-from ecfast.methods.base import Domain, MeanLoop, Settings, SplitMethod, WorstLoop
+from ecfast.methods.base import MeanLoop, SplitMethod, WorstLoop
 
 
 def naf_entries(window: float) -> float:
@@ -39,24 +37,9 @@ class NonAdjacentForm(SplitMethod):
         return int(window) if window % 1 == 0 else float(window)
 
     def on_parts(self, group: TracingGroup, parts: Sequence[Integer], point: Value) -> Value:
-        return self._sum(group, parts, [point])
-
-    def _sum(self, group: TracingGroup, parts: Sequence[Integer], points: Sequence[Value]) -> Value:
-        def on_table(table: PointTable) -> Value:
-            entries = len(table) // len(parts)
-            terms = group.naf_vartime(parts, entries, merges=group.has("double_add"))
-            return sparse.add_terms_vartime(group, table, terms)
-
-        return group.with_odd_multiples(points, self.row_entries, self.dimension, on_table)
-
-    def trace_sum(self, settings: Settings, domain: Domain) -> Trace:
-        """Trace k1*P + k2*Q, with every part of both scalars on the same doublings."""
-        recorder = settings.recorder(domain)
-        tracer = Tracer(recorder)
-        group = TracingGroup(recorder)
-        scalars = tracer.scalars(2, 0, (1 << settings.modulus(domain).bit_length()) - 1)
-        parts = [part for k in scalars for part in self.parts(group, k)]
-        return tracer.product(self._sum(group, parts, tracer.bases(2)))
+        return sparse.add_parts_vartime(
+            group, parts, [point], self.row_entries, sparse.add_terms_vartime
+        )
 
     def mean_loop(self, n: Any, w: Any) -> MeanLoop:
         if self.window is None:

@@ -51,6 +51,18 @@ def add_windows(
     return total
 
 
+def add_parts(
+    group: TracingGroup, rows: Sequence[PointTable], parts: Sequence[Integer], complete: int
+) -> Value:
+    """Give the sum of each part times its row's point, with so many last windows complete."""
+    window = len(rows[0]).bit_length()
+    digits = [group.signed_digits(part, window) for part in parts]
+    total = add_windows(group, rows, digits, window, complete)
+    for part, row in zip(parts, rows, strict=True):
+        total = corrected(group, total, part, row[1])
+    return total
+
+
 def _double_and_add(group: TracingGroup, total: Value, window: int, entry: Value) -> Value:
     if group.has("double_add"):
         return group.double_add_unsafe(group.double(total, window - 1), entry)

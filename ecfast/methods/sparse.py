@@ -1,14 +1,34 @@
 """The main loop that the variable-time methods share. It skips the digits that are zero."""
 
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import floor
 from typing import Any
 
 from ecfast.ladders.group import TracingGroup
+from ecfast.ladders.integers import Integer
 from ecfast.ladders.recodings import Term, Terms
 from ecfast.ladders.tables import PointTable
 from ecfast.ladders.values import Value
 from ecfast.methods.base import MeanLoop, WorstLoop
+
+
+def add_parts_vartime(
+    group: TracingGroup,
+    parts: Sequence[Integer],
+    points: Sequence[Value],
+    entries: int,
+    add_terms: Callable[[TracingGroup, PointTable, Terms], Value],
+) -> Value:
+    """Add up each part's NAF on shared doublings. A point has a part for each of its images."""
+
+    def on_table(table: PointTable) -> Value:
+        row = len(table) // len(parts)
+        return add_terms(
+            group, table, group.naf_vartime(parts, row, merges=group.has("double_add"))
+        )
+
+    return group.with_odd_multiples(points, entries, len(parts) // len(points), on_table)
 
 
 def add_terms_vartime(group: TracingGroup, table: PointTable, terms: Terms) -> Value:
@@ -22,11 +42,7 @@ def add_terms_vartime(group: TracingGroup, table: PointTable, terms: Terms) -> V
         total = group.double(total, term.doublings)
         # The addition then works in place, and nothing waits for this copy.
         saved = group.copy(total)
-        attempt = group.branch(
-            term.merges,
-            lambda: group.double_add_unsafe(total, entry),
-            lambda: group.add_unsafe(total, entry),
-        )
+        attempt = _add_unsafe(group, total, term, entry)
         return group.branch(
             group.is_degenerate_vartime(attempt),
             lambda: group.add(group.double(saved, term.merges), entry),
@@ -34,6 +50,40 @@ def add_terms_vartime(group: TracingGroup, table: PointTable, terms: Terms) -> V
             usual=0,
         )
 
+    return _folded(group, table, terms, add_term)
+
+
+def add_terms_hopefully_vartime(group: TracingGroup, table: PointTable, terms: Terms) -> Value:
+    """Do the same with no test between the additions, and again if the sum is degenerate."""
+
+    def add_term(total: Value, term: Term) -> Value:
+        entry = table[term]
+        return _add_unsafe(group, group.double(total, term.doublings), term, entry)
+
+    if group.additions_never_fail:
+        return _folded(group, table, terms, add_term)
+    if not group.failures_persist:
+        return add_terms_vartime(group, table, terms)
+    attempt = _folded(group, table, terms, add_term)
+    return group.branch(
+        group.is_degenerate_vartime(attempt),
+        lambda: add_terms_vartime(group, table, terms),
+        lambda: attempt,
+        usual=0,
+    )
+
+
+def _add_unsafe(group: TracingGroup, total: Value, term: Term, entry: Value) -> Value:
+    return group.branch(
+        term.merges,
+        lambda: group.double_add_unsafe(total, entry),
+        lambda: group.add_unsafe(total, entry),
+    )
+
+
+def _folded(
+    group: TracingGroup, table: PointTable, terms: Terms, add_term: Callable[[Value, Term], Value]
+) -> Value:
     def add_all() -> Value:
         total = group.fold(terms.rest, add_term, group.lift(table[terms.first]))
         return group.double(total, terms.last_doublings)

@@ -1,6 +1,6 @@
 """tau-naf: Solinas's windowed non-adjacent form in powers of tau, after a partial reduction."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,10 +8,9 @@ from typing import Any
 from ecfast.ladders.group import TracingGroup
 from ecfast.ladders.integers import Integer
 from ecfast.ladders.recodings import Term
-from ecfast.ladders.tracing import Trace, Tracer
 from ecfast.ladders.values import Value
 from ecfast.methods import sparse
-from ecfast.methods.base import Domain, MeanLoop, Settings, WorstLoop
+from ecfast.methods.base import MeanLoop, WorstLoop
 from ecfast.methods.tau import TauMethod, has_small_order
 from ecfast.model.tau_digits import digit_set
 
@@ -23,26 +22,14 @@ class TauNaf(TauMethod):
         return 1 << (int(self.window or 2) - 2)
 
     def ladder(self, group: TracingGroup, k: Any, point: Value) -> Value:
-        return self._sum(group, [k], [point])
-
-    def trace_sum(self, settings: Settings, domain: Domain) -> Trace:
-        """Trace k1*P + k2*Q, with both scalars on the same powers of tau."""
-        recorder = settings.recorder(domain)
-        tracer = Tracer(recorder)
-        scalars = tracer.scalars(2, 0, (1 << settings.modulus(domain).bit_length()) - 1)
-        return tracer.product(self._sum(TracingGroup(recorder), scalars, tracer.bases(2)))
-
-    def _sum(self, group: TracingGroup, scalars: list[Integer], points: list[Value]) -> Value:
         """Where fast additions might not build the whole table, it has fewer entries."""
-        with_entries = partial(_add_terms, group, scalars, points)
-        if group.in_subgroup and len(points) == 1:
+        with_entries = partial(_add_terms, group, k, point)
+        if group.in_subgroup:
             return with_entries(self.row_entries)
         entries = group.tau.safe_entries(self.row_entries)
-        if group.in_subgroup or entries == 1:
+        if entries == 1:
             return with_entries(entries)
-        is_small = has_small_order(group, points[0])
-        for point in points[1:]:
-            is_small |= has_small_order(group, point)
+        is_small = has_small_order(group, point)
         return group.branch(
             is_small, lambda: with_entries(1), lambda: with_entries(entries), usual=0
         )
@@ -58,16 +45,14 @@ class TauNaf(TauMethod):
         return sparse.worst_of_windows(length - 1, window, 1)
 
 
-def _add_terms(
-    group: TracingGroup, scalars: Sequence[Integer], points: Sequence[Value], entries: int
-) -> Value:
+def _add_terms(group: TracingGroup, k: Integer, point: Value, entries: int) -> Value:
     """Add each term's entry after its powers of tau.
 
     A fast addition that fails leaves a degenerate point, and every later step keeps it so. Hence
     one test at the end tells whether to go through the terms again, with complete additions.
     """
-    terms = group.tau_naf_vartime(scalars, entries)
-    table = group.tau_table(points, entries)
+    terms = group.tau_naf_vartime([k], entries)
+    table = group.tau_table([point], entries)
 
     def add_all(add: Callable[[Value, Value], Value]) -> Value:
         def add_term(total: Value, term: Term) -> Value:

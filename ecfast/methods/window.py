@@ -29,11 +29,7 @@ class Window(SplitMethod):
             if window != self.window:
                 # The point's order was too small for the whole table.
                 complete = parts[0].bits
-            digits = [group.signed_digits(part, window) for part in parts]
-            total = regular.add_windows(group, rows, digits, window, complete)
-            for part, row in zip(parts, rows, strict=True):
-                total = regular.corrected(group, total, part, row[1])
-            return total
+            return regular.add_parts(group, rows, parts, complete)
 
         return group.with_odd_multiples([point], self.row_entries, len(parts), on_table)
 

@@ -47,10 +47,10 @@ class EdwardsForm(Equation):
         a, d, unit = self.twisted
         return unit**2 * (unit**2 - a * x**2), unit**2 - d * x**2
 
-    def x_at(self, y: Value) -> Value | None:
-        """The smaller x of the affine points with this y, if there are any."""
+    def x_squared_ratio(self, y: Value) -> tuple[Value, Value]:
+        """x^2 as a numerator and a denominator, which are never both 0."""
         a, d, unit = self.twisted
-        return self.root_of(unit**2 * (unit**2 - y**2), a * unit**2 - d * y**2)
+        return unit**2 * (unit**2 - y**2), a * unit**2 - d * y**2
 
     def negate(self, point: Coordinates) -> Coordinates:
         return point._replace(x=self.field.reduce(-point.x))

@@ -43,6 +43,11 @@ class Subgroup:
         return self.order > 2 and self.is_prime
 
     @property
+    def largest_prime(self) -> int:
+        """The order's largest prime factor."""
+        return self.order if self.is_prime else self.primes[-1]
+
+    @property
     def holds_all_torsion(self) -> bool:
         """Whether every point that the order annihilates is a multiple of the generator.
 

@@ -17,6 +17,7 @@ __all__ = [
     "Decomposition",
     "Lattice",
     "Vector",
+    "determinant",
     "euclid_lattice",
     "gaussian_lattice",
     "line_lattice",
@@ -39,9 +40,9 @@ class Lattice:
     def first_axis(self) -> tuple[Fraction, ...]:
         """The coefficients of (1, 0, ...) in the basis, by Cramer's rule."""
         rest = [vector[1:] for vector in self.basis]
-        cofactors = [(-1) ** i * _determinant(rest[:i] + rest[i + 1 :]) for i in range(len(rest))]
-        determinant = dot(cofactors, [vector[0] for vector in self.basis])
-        return tuple(Fraction(cofactor, determinant) for cofactor in cofactors)
+        cofactors = [(-1) ** i * determinant(rest[:i] + rest[i + 1 :]) for i in range(len(rest))]
+        whole = dot(cofactors, [vector[0] for vector in self.basis])
+        return tuple(Fraction(cofactor, whole) for cofactor in cofactors)
 
     def combine(self, coefficients: Vector) -> Vector:
         """Give the vector that has these coefficients in the basis."""
@@ -77,7 +78,7 @@ def _maximum_norm(vector: Vector) -> int:
     return max(map(abs, vector))
 
 
-def _determinant(matrix: Sequence[Vector]) -> int:
+def determinant(matrix: Sequence[Vector]) -> int:
     """Find a determinant by Bareiss's method: each entry is a minor, so divisions are exact."""
     rows = [list(row) for row in matrix]
     sign = 1

@@ -34,7 +34,9 @@ def bind(program: LadderProgram, table: Table, modulus: int, stored: bytes = b""
     if missing := sorted(program.operations - names):
         raise InvalidValueError(f"the ladder needs {', '.join(missing)}, which the table lacks")
     if table.lanes > 1 and not program.runs_in_lanes:
-        raise InvalidValueError("the ladder has a branch or a stored table, so it has no lanes")
+        raise InvalidValueError("the ladder has a branch, so it has no lanes")
+    if len(stored) != program.stored_elements * table.block_bytes("load")[0]:
+        raise InvalidValueError("the ladder's stored table is missing, or of another size")
     rows = _rows(program.body, marks=BEGIN_LOOP in names)
     return Executor(table, program, rows, _cut(program, rows, names), modulus, stored)
 

@@ -2,6 +2,7 @@ import random
 import signal
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,9 +15,11 @@ import curvesearch
 import ecfast
 from ecfast._ext.batch import Batch
 from ecfast.arithmetic import multiplier
+from ecfast.codegen.plan import plan_on
+from ecfast.codegen.targets import avx2_lanes
 from ecfast.exact.samples import edge_scalars
 from ecfast.methods.base import Domain
-from ecfast.native.executors import bind
+from ecfast.native.loader import built_in, load_table
 
 CURVE = ecfast.curve("glv174")
 KERNEL, G = CURVE.kernel(), CURVE.generator
@@ -25,6 +28,15 @@ has_lanes = pytest.mark.skipif("x86_64" not in BACKENDS, reason="lanes need AVX2
 
 def packed(curve, scalars):
     return b"".join(k.to_bytes(curve.scalar_size) for k in scalars)
+
+
+def in_avx2_lanes(kernel, find_table):
+    """The same kernel in four lanes, whether or not the processor has eight."""
+    twin = kernel.on_table(kernel.table)
+    plan = plan_on(avx2_lanes.TARGET, kernel.curve.field.model)
+    twin.multiplier.use_lanes(plan, find_table(replace(kernel.recipe, plan=plan)))
+    assert twin.multiplier.batch(Domain.SUBGROUP, 4).executor.lanes == 4
+    return twin
 
 
 def check(kernel, scalars, points, threads=1):
@@ -55,7 +67,9 @@ def test_the_wheel_has_lanes_and_they_take_small_multiples_of_lambda(name):
     for kernel in filter(lambda each: each.constant_time, map(curve.kernel, curve.methods)):
         singly = [kernel.mul(k, curve.generator) for k in scalars]
         assert kernel.mul_many(scalars, curve.generator) == singly
-        assert kernel.multiplier.batch(Domain.SUBGROUP, 4) is kernel.multiplier.lanes
+        assert kernel.multiplier.batch(Domain.SUBGROUP, 4).executor.lanes >= 4
+        narrow = in_avx2_lanes(kernel, built_in)
+        assert narrow.mul_many(scalars, curve.generator) == singly
 
 
 @has_lanes
@@ -74,7 +88,8 @@ def test_lanes_are_compiled_for_a_large_batch(make):
     for kernel in filter(lambda each: each.constant_time, map(curve.kernel, curve.methods)):
         kernel.multiplier.find_lanes(10**6)
         assert kernel.multiplier.lanes
-        check(kernel, scalars, [curve.generator] * len(scalars))
+        for each in (kernel, in_avx2_lanes(kernel, load_table)):
+            check(each, scalars, [curve.generator] * len(scalars))
 
 
 @pytest.mark.parametrize("threads", [None, 1, 3])
@@ -138,11 +153,11 @@ def test_a_bad_entry_is_reported_with_its_index(threads):
 def test_ctrl_c_stops_a_batch(threads, monkeypatch):
     chunks, run = [], ecfast.arithmetic.packed._Job.run
 
-    def interrupting(job, start, stop):
-        chunks.append(start)
+    def interrupting(job, chunk):
+        chunks.append(chunk)
         if len(chunks) == 3:
             signal.raise_signal(signal.SIGINT)
-        run(job, start, stop)
+        run(job, chunk)
 
     monkeypatch.setattr(ecfast.arithmetic.packed._Job, "run", interrupting)
     with pytest.raises(KeyboardInterrupt):
@@ -194,23 +209,17 @@ def test_one_kernel_from_several_threads(backend):
 
 
 @pytest.mark.skipif("x86_64" not in ecfast.field(5).backends, reason="lanes need x86_64")
-@pytest.mark.parametrize("faulty_lanes", [1, 4])
-def test_verify_runs_batches_with_and_without_lanes(faulty_lanes, monkeypatch):
+@pytest.mark.parametrize("in_lanes", [False, True])
+def test_verify_runs_batches_with_and_without_lanes(in_lanes, monkeypatch):
     """The curve is not in the catalogue, so nothing has compiled its lanes."""
 
     def batch(executor):
         sound = Batch(executor)
-        if tables[executor].lanes != faulty_lanes:
+        if (executor.lanes > 1) != in_lanes:
             return sound
         return SimpleNamespace(multiply=lambda *given: [-each for each in sound.multiply(*given)])
 
-    def remembering(program, table, *rest):
-        executor = bind(program, table, *rest)
-        tables[executor] = table
-        return executor
-
-    tables, curve = {}, ecfast.curve(p=2**89 - 1, a=0, b=3, name=f"lanes {faulty_lanes}")
+    curve = ecfast.curve(p=2**89 - 1, a=0, b=3, name=f"lanes {in_lanes}")
     monkeypatch.setattr(multiplier, "Batch", batch)
-    monkeypatch.setattr(multiplier, "bind", remembering)
     with pytest.raises(ecfast.VerificationError):
         curve.kernel().verify(samples=0)

@@ -1,4 +1,5 @@
 import os
+import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,9 @@ from custom.examples import example
 from specimens import EVERYTHING, SAMPLE
 
 import ecfast
+from ecfast.assurance import constant_time
 from ecfast.assurance.constant_time import dividing_functions
+from ecfast.assurance.wide_lanes import leaks
 
 # `radix29` has code of its own for each reduction and each kind of field, not for each family.
 ON_EVERY_BACK_END = ["secp256k1", "P-256", "oef160", "GLS254"]
@@ -30,6 +33,11 @@ def test_each_method_is_what_it_claims(name):
             for origin in ["as shipped"] if backend == "generic" else ["by gcc", "by clang"]:
                 assert f"{method} on {backend}, {origin}: {verdict}" in result.stdout
     assert "fixed-base on generic, as shipped: no branch" in result.stdout
+    assert "msm on generic, as shipped: no branch" in result.stdout
+    if curve.field.p > 2 and curve.field.degree <= 2 and "x86_64" in backends:
+        for origin in ("as shipped", "by gcc", "by clang"):
+            assert f"IFMA lanes of x86_64, {origin}: no element leaves" in result.stdout
+            assert f"IFMA lanes of x86_64, {origin}: no branch" in result.stdout
     assert "Not covered" in result.stderr
 
 
@@ -75,6 +83,39 @@ long shifts(unsigned long a) { return a / 8; }
     subprocess.run(command, input=source, text=True, check=True)
     found = set(dividing_functions(str(tmp_path / "divides.so")))
     assert found & {"plain", "wide", "shifts"} == {"plain", "wide"}
+
+
+@pytest.mark.tools
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="it compiles AVX-512")
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_an_element_that_leaves_the_vectors_is_found(compiler, tmp_path):
+    source = """
+#include <immintrin.h>
+void op_clean(__m512i *r, __m512i *a) { *r = _mm512_madd52lo_epu64(a[0], a[1], a[2]); }
+void op_test(__m512i *r, __m512i *a) { if (_mm512_test_epi64_mask(a[0], a[1])) *r = a[2]; }
+void op_index(__m512i *r, __m512i *a) { *r = a[(a[0] + a[1])[3] & 7]; }
+void op_word(__m512i *r, long *a) { if (a[1] & 1) *r = r[1]; }
+void op_gather(__m512i *r, __m512i *a) { *r = _mm512_i64gather_epi64(a[0], a, 8); }
+void op_masked(__m512i *r, __m512i *a) {
+    _mm512_mask_storeu_epi64(r, _mm512_cmpeq_epi64_mask(a[0], a[1]), a[2]);
+}
+"""
+    flags = ["-O2", "-mavx512f", "-mavx512ifma", "-shared", "-fPIC", "-xc", "-", "-o"]
+    subprocess.run([compiler, *flags, tmp_path / "leaks.so"], input=source, text=True, check=True)
+    command = ["objdump", "-d", "--no-show-raw-insn", tmp_path / "leaks.so"]
+    found = {each.split()[-1] for each in leaks(subprocess.check_output(command, text=True))}
+    assert found == {"op_test", "op_index", "op_word", "op_gather", "op_masked"}
+
+
+@pytest.mark.tools
+def test_a_branch_in_a_scalar_function_of_the_lanes_is_flagged(tmp_path):
+    source = "static volatile int seen; void pack_lanes(char *a, char *b) { if (*b) seen = 1; }"
+    library = str(tmp_path / "branches.so")
+    command = ["cc", "-O2", "-shared", "-fPIC", "-xc", "-", "-o", library]
+    subprocess.run(command, input=source, text=True, check=True)
+    _, run = constant_time._wide_lanes("a leak", library)
+    (errors,) = constant_time._taint_errors(ecfast.curve("glv174"), [run.job], tmp_path)
+    assert not run.finding(errors).passes
 
 
 @pytest.mark.tools

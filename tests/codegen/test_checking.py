@@ -9,10 +9,10 @@ import pytest
 from specimens import BACKENDS, EVERYTHING, SAMPLE
 
 import ecfast
-from ecfast.codegen.plan import lane_plan
+from ecfast.codegen.plan import lane_plans
 from ecfast.exact.samples import edge_elements
 from ecfast.native import blocks
-from ecfast.native.loader import load_table
+from ecfast.native.loader import load_table, runs_here
 from ecfast.program.evaluation import evaluate
 
 COMPILED = [each for each in BACKENDS if each != "generic"]
@@ -46,8 +46,9 @@ def test_no_range_is_exceeded(name, backend):
     assert not kernel.constant_time
     assert kernel.verify(samples=4)
     check_edge_values(kernel.recipe)
-    if lanes := lane_plan(kernel.recipe.plan):
-        check_edge_values(replace(kernel.recipe, plan=lanes))
+    for lanes in lane_plans(kernel.recipe.plan):
+        if runs_here(lanes.target):
+            check_edge_values(replace(kernel.recipe, plan=lanes))
 
 
 @pytest.mark.parametrize("backend", COMPILED)

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from specimens import BACKENDS, EVERYTHING, prime_below
 
 import ecfast
-from ecfast.codegen.plan import lane_plan, make_plan
+from ecfast.codegen.plan import make_plan, plan_on
 from ecfast.codegen.source import Recipe, generate
+from ecfast.codegen.targets import avx2_lanes
 from ecfast.exact.samples import edge_elements
 from ecfast.formulas.sets.choice import point_formulas
 from ecfast.model.extension import quadratic_field
@@ -146,6 +147,7 @@ def test_ranges_are_proved_for_lanes_of_every_size():
     for bits in range(66, 410, 1 if EVERYTHING else 7):
         p = prime_below(2**bits - (1 << bits * 7 % (64 - -bits % 64 or 1)))
         for field in (PrimeField(p), quadratic_field(p))[: 1 + (bits < 200)]:
-            if plan := lane_plan(make_plan(field, "x86_64")):
+            if avx2_lanes.TARGET.accompanies(make_plan(field, "x86_64")):
+                plan = plan_on(avx2_lanes.TARGET, field)
                 made += "ecfast_kernel" in generate(Recipe(plan, points))
     assert made > 40

@@ -20,7 +20,7 @@ from specimens import BACKENDS, EVERYTHING
 from ecfast.codegen.plan import make_plan
 from ecfast.codegen.saturated.bounded import BoundedIntegers
 from ecfast.codegen.saturated.machine import Word
-from ecfast.codegen.saturated.quadratic import tracks_ranges
+from ecfast.codegen.saturated.ranged_steps import tracks_ranges
 from ecfast.codegen.saturated.routines import run_schedule, store_in_range
 from ecfast.model.extension import ExtensionField
 from ecfast.model.field import PrimeField

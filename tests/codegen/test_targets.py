@@ -13,7 +13,7 @@ import pytest
 import ecfast
 from ecfast import catalogue
 from ecfast.codegen.choices import takes
-from ecfast.codegen.plan import BACKENDS, lane_plan, make_plan, plan_on
+from ecfast.codegen.plan import BACKENDS, lane_plans, make_plan, plan_on
 from ecfast.codegen.source import Recipe, generate, operations_of
 from ecfast.codegen.targets import TARGETS, avx2_lanes
 from ecfast.cost.selection import available_backends
@@ -38,7 +38,7 @@ def recipe_of(name, backend):
 def compiled_recipes(name):
     field = catalogue.field_of(name)
     singles = [recipe_of(name, backend) for backend in BACKENDS if takes(backend, field)]
-    in_lanes = [replace(each, plan=plan) for each in singles if (plan := lane_plan(each.plan))]
+    in_lanes = [replace(each, plan=plan) for each in singles for plan in lane_plans(each.plan)]
     return [each for each in singles + in_lanes if each.plan.target.is_compiled]
 
 
@@ -46,10 +46,12 @@ def test_the_registry():
     assert BACKENDS == ("x86_64_vpclmul", "x86_64", "portable", "radix29", "generic")
     assert len({target.name for target in TARGETS}) == len(TARGETS)
     assert [target.backend for target in TARGETS if not target.is_compiled] == ["generic"]
-    lanes = lane_plan(recipe_of("secp256k1", "x86_64").plan)
-    assert (lanes.backend, lanes.lanes, lanes.element_bytes) == ("x86_64", 4, 9 * 32)
-    assert lane_plan(lanes) is None
-    assert lane_plan(recipe_of("secp256k1", "portable").plan) is None
+    plans = lane_plans(recipe_of("secp256k1", "x86_64").plan)
+    assert [(each.backend, each.lanes, each.element_bytes) for each in plans] == [
+        ("x86_64", 8, 5 * 64),
+        ("x86_64", 4, 9 * 32),
+    ]
+    assert lane_plans(plans[0]) == lane_plans(recipe_of("secp256k1", "portable").plan) == []
 
 
 # What shows a need in preprocessed C.
@@ -58,6 +60,7 @@ SIGNS = {
     "BMI2": r"\b(mulx|rorx)",
     "ADX": r"\bad[co]x",
     "AVX2": r'target\("avx2"\)',
+    "AVX512IFMA": r"vpmadd52",
     "PCLMULQDQ": r"pclmul",
     "__int128": r"__int128",
     "inline assembly": r"__asm__",
@@ -74,7 +77,9 @@ def test_requirements_are_what_the_code_uses(name):
         used = {need for need, sign in SIGNS.items() if re.search(sign, code.stdout)}
         stated = {need for need in SIGNS if need in "; ".join(recipe.plan.requirements)}
         assert stated == used, recipe.plan
-        assert used & {"BMI2", "ADX", "AVX2", "PCLMULQDQ"} <= set(recipe.plan.target.features)
+        assert used & {"BMI2", "ADX", "AVX2", "AVX512IFMA", "PCLMULQDQ"} <= set(
+            recipe.plan.target.features
+        )
 
 
 @pytest.mark.parametrize("options", [{}, {"reduction": "montgomery"}], ids=str)
@@ -148,7 +153,7 @@ def test_a_plan_is_the_same_in_every_process():
     )
     assert result.stdout.decode().strip() == repr(plans)
     assert pickle.loads(pickle.dumps(plans)) == plans
-    assert len({each.fingerprint for each in recipes}) == len(recipes) == 4
+    assert len({each.fingerprint for each in recipes}) == len(recipes) == 5
 
 
 def test_an_unknown_option_is_refused():
@@ -162,8 +167,8 @@ def build_tool(*arguments):
 
 
 def test_the_wheel_takes_its_kernels_from_the_registry():
-    assert build_tool("targets", "secp256k1", "x86_64") == ["x86_64", "portable", "lanes"]
-    assert build_tool("targets", "P-256", "x86_64") == ["x86_64", "portable"]
+    assert build_tool("targets", "secp256k1", "x86_64") == ["x86_64", "portable", "ifma", "lanes"]
+    assert build_tool("targets", "P-256", "x86_64") == ["x86_64", "portable", "ifma"]
     assert build_tool("targets", "secp256k1", "aarch64") == ["portable"]
     inputs = build_tool("inputs")
     assert "ecfast/codegen/targets/__init__.py" in inputs

@@ -23,9 +23,11 @@ from ecfast.formulas import (
     edwards_tables,
     endomorphisms,
     field,
+    fixed_sums,
     general,
     jacobian,
     montgomery,
+    pairs,
     subsets,
 )
 from ecfast.formulas.blocks import Affine, Chudnovsky, Jacobian
@@ -603,6 +605,63 @@ def binary_running_points(w):
         got = w.run(formula, *inputs)
         yield got, weighted(expected, w.nonzero(got[2]))
     yield w.run(general.binary_normalise, weighted(p, z), 1 / z), p
+
+
+def pair_sums(w, add, run_complete, add_complete):
+    """A pair's sum takes the inverse of the product up to it, and leaves that of the one before."""
+    p, q, earlier = w.point(), w.point(), w.new()
+    total = w.sum((1, p), (1, q))
+    (so_far,) = w.run(pairs.run, (*p, *q, earlier))
+    yield w.flat(add, (*p, *q, earlier), 1 / so_far), (*total, 1 / earlier)
+    for other, expected in ((q, total), (p, w.sum((2, p)))):
+        pair = (*p, *other, earlier)
+        so_far, are_opposite = w.flat(run_complete, pair)
+        yield [are_opposite], [0]
+        yield w.flat(add_complete, pair, 1 / so_far), (*expected, 1 / earlier)
+    opposite = (*p, *w.sum((-1, p)), earlier)
+    yield w.run(pairs.run, opposite) + w.flat(run_complete, opposite), (0, earlier, 1)
+    yield w.flat(add_complete, opposite, 1 / earlier)[2:], [1 / earlier]
+
+
+@claim()
+def affine_pairs(w):
+    yield from pair_sums(w, pairs.add, pairs.run_complete, pairs.add_complete)
+
+
+@claim("binary")
+def binary_pairs(w):
+    yield from pair_sums(w, pairs.binary_add, pairs.binary_run_complete, pairs.binary_add_complete)
+
+
+@claim("twisted", minus_one=(0, 1))
+def edwards_entry_sums(w):
+    edwards_curve(w)
+    p, q = w.point(), w.point()
+    for formula in (pairs.edwards_sum, pairs.edwards_sum_complete):
+        got = w.run(formula, entry_of(w, p, w.new()), entry_of(w, q, w.new()))
+        yield is_entry(w, got, w.sum((1, p), (1, q)))
+
+
+@claim()
+def fixed_base_sums(w):
+    p, q = w.point(), w.point()
+    start = w.run(fixed_sums.start, at(p, w.new()))
+    yield is_jacobian(w, w.run(fixed_sums.end, start), p)
+    for flag, sign in ((0, 1), (1, -1)):
+        total = w.run(fixed_sums.add, start, q, flag)
+        yield [total[2] ** 3], [total[3] ** 2]
+        yield is_jacobian(w, w.run(fixed_sums.end, total), w.sum((1, p), (sign, q)))
+
+
+@claim("twisted", minus_one=(0, 1))
+def edwards_fixed_base_sums(w):
+    edwards_curve(w)
+    p, q = w.point(), w.point()
+    first, entry = (*extended(p, w.new()), w.one), entry_of(w, q, w.one)
+    yield w.run(fixed_sums.edwards_lift, entry[:3]), entry
+    for flag, sign in ((0, 1), (1, -1)):
+        got = w.run(fixed_sums.edwards_add, first, entry[:3], flag)
+        yield is_extended(w, got, w.sum((1, p), (sign, q)))
 
 
 @claim()

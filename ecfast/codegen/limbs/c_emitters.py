@@ -1,18 +1,25 @@
 """The emitters of limb code: each prints routines as C, and wraps them as a kernel needs them."""
 
+from collections.abc import Callable
+
 from ecfast.codegen.contract import Emitter, Plan
-from ecfast.codegen.limbs.arithmetic import scalar_arithmetic
+from ecfast.codegen.limbs.arithmetic import Arithmetic, scalar_arithmetic
 from ecfast.codegen.limbs.c_printers import ScalarPrinter, VectorPrinter, VectorUnit
 from ecfast.codegen.limbs.convolution import vector_step
-from ecfast.codegen.limbs.lanes import LaneFold
 from ecfast.codegen.limbs.routines import pack_statements, schedule_statements, unpack_statements
+from ecfast.codegen.saturated.integers import words_of
 from ecfast.codegen.syntax import PACK_HEAD, UNPACK_HEAD, c_function
-from ecfast.program.instructions import Op
 from ecfast.program.merging import Schedule
 
 # A column adds its carry last, for a short dependency chain; reordering it costs gcc a third.
 KEEP_ORDER = """#if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC optimize("no-tree-reassoc", "no-strict-aliasing", "no-tree-vectorize")
+#endif"""
+# A vector's lanes in the order given. gcc has clang's builtin only from version 12 on.
+_SHUFFLED = """#ifdef __clang__
+#define SHUFFLED(vector, ...) __builtin_shufflevector(vector, vector, __VA_ARGS__)
+#else
+#define SHUFFLED(vector, ...) __builtin_shuffle(vector, (lanes){__VA_ARGS__})
 #endif"""
 
 
@@ -57,68 +64,60 @@ class ConvolutionEmitter(Emitter):
 class LaneEmitter(Emitter):
     """Writes vector code with an element in each lane.
 
-    Conversions and tests for zero are rare, and go lane by lane through the scalar code.
+    Conversions are rare, and go lane by lane through scalar functions. Those and the inversion of
+    one number are all the scalar code that sees an element.
     """
 
-    def __init__(self, plan: Plan, unit: VectorUnit) -> None:
+    def __init__(
+        self, plan: Plan, unit: VectorUnit, arithmetic: Callable[[Plan], Arithmetic]
+    ) -> None:
         self.plan = plan
+        self._arithmetic = arithmetic
         self._scalar = LimbEmitter(plan)
         self._printer = VectorPrinter(unit)
-        self._each_lane = f"for (int lane = 0; lane < {unit.lanes}; lane++) {{"
         self.input_bits = self._scalar.input_bits
 
     def prelude(self) -> str:
-        stride = self.plan.field.words
-        one_lane = f"    limb one[{self.plan.limbs}];"
-        each_limb = f"    for (int i = 0; i < {self.plan.limbs}; i++)"
+        """Define also `invert_lanes`, on the words of a number that is the same in every lane."""
+        plan = self.plan
+        stride = plan.field.words
+        each_lane = ["for (int lane = 0; lane < LANES; lane++) {", f"    limb one[{plan.limbs}];"]
+        each_limb = f"    for (int i = 0; i < {plan.limbs}; i++)"
         pack = [
-            self._each_lane,
-            one_lane,
+            *each_lane,
             each_limb,
-            "        one[i] = (limb)b1[i][lane];",
+            "        one[i] = (limb)((const int64_t *)b1)[i * LANES + lane];",
             f"    pack(b0 + {stride} * lane, one);",
             "}",
         ]
         unpack = [
-            self._each_lane,
-            one_lane,
+            *each_lane,
             f"    unpack(one, b1 + {stride} * lane);",
             each_limb,
-            "        b0[i][lane] = one[i];",
+            "        ((int64_t *)b0)[i * LANES + lane] = one[i];",
             "}",
         ]
+        modulus = ", ".join(f"{word:#x}u" for word in words_of(plan.prime.p, 64))
+        invert = [
+            f"static const uint64_t modulus[] = {{{modulus}}};",
+            f"safegcd_invert(words, modulus, {plan.prime.bits});",
+            "for (int lane = 1; lane < LANES; lane++)",
+            f"    memcpy(words + {stride} * lane, words, {8 * stride});",
+        ]
+        head = "static __attribute__((noinline)) void"
         return "\n".join(
             [
                 self._scalar.prelude(),
+                c_function(f"{head} pack_lanes(uint64_t *b0, const void *b1)", pack),
+                c_function(f"{head} unpack_lanes(void *b0, const uint64_t *b1)", unpack),
+                c_function(f"{head} invert_lanes(uint64_t *words)", invert),
                 self._printer.definitions,
-                c_function("static void pack_lanes(uint64_t *b0, const lanes *b1)", pack),
-                c_function("static void unpack_lanes(lanes *b0, const uint64_t *b1)", unpack),
+                _SHUFFLED,
                 "/* From here on, a limb is a vector. */",
                 "#define limb lanes\n#define pack pack_lanes\n#define unpack unpack_lanes\n",
             ]
         )
 
     def body(self, schedule: Schedule) -> str:
-        (step,) = schedule.steps
-        if step.action is Op.IS_ZERO:
-            return "\n".join(self._is_zero())
-        return "\n".join(self._printer.lines(schedule_statements(LaneFold(self.plan), schedule)))
-
-    def _is_zero(self) -> list[str]:
-        """Test the least residues. Unless `any` is 0, it or its negation has the top bit set."""
-        plan = self.plan
-        words = plan.field.words
-        packs = [
-            f"pack(words + {i * plan.prime.words}, (const lanes *)b1 + {i * plan.limbs});"
-            for i in range(plan.coefficients)
-        ]
-        return [
-            f"uint64_t words[{plan.lanes} * {words}];",
-            *packs,
-            self._each_lane,
-            "    uint64_t any = 0;",
-            f"    for (int i = 0; i < {words}; i++)",
-            f"        any |= words[{words} * lane + i];",
-            "    ((uint64_t *)b0)[lane] = ((any | -any) >> 63) ^ 1;",
-            "}",
-        ]
+        statements = schedule_statements(self._arithmetic(self.plan), schedule)
+        return "\n".join(self._printer.lines(statements))

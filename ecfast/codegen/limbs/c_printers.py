@@ -28,6 +28,8 @@ class VectorUnit(NamedTuple):
     - ALL(x): a vector as it is, or a scalar in every lane.
     - PRODUCT(a, b): the signed products of the lanes' low 32 bits.
     - PRODUCT_FROM(a, b): the same, with b read from memory.
+    - ADD_LOW(sum, a, b) and ADD_HIGH(sum, a, b), in place of those two: the sum plus the low or the
+      high 52 bits of the product of the lanes' low 52 bits.
     - BLEND(a, b, mask): b in the lanes where the mask is -1, and a where it is 0.
     """
 
@@ -204,6 +206,12 @@ class VectorPrinter(_CPrinter):
             case nodes.WordProduct():
                 macro = "PRODUCT_FROM" if isinstance(node.second, nodes.Load) else "PRODUCT"
                 return f"{macro}({show(node.first)}, {show(node.second)})"
+            case nodes.MultiplyAdd():
+                macro = "ADD_HIGH" if node.is_high else "ADD_LOW"
+                return f"{macro}({show(node.addend)}, {show(node.first)}, {show(node.second)})"
+            case nodes.AllZero():
+                # The union is not negative, so one less than it is negative just when it is 0.
+                return f"(lanes)((ulanes)ALL(({' | '.join(map(show, node.limbs))}) - 1) >> 63)"
             case nodes.Load():
                 return f"((const lanes *)b{node.block})[{node.index}]"
             case nodes.Constant():

@@ -78,6 +78,25 @@ class Columns:
                 terms.append(term)
         return self._set(column, self.code.total(terms))
 
+    def gathered(self, start: int = 0) -> list[Expression]:
+        """Sum each column from `start` on into one term."""
+        sums: list[Expression] = []
+        while start + len(sums) < len(self.terms):
+            sums.append(self.gather(start + len(sums)))
+        return sums
+
+    def make_non_negative(self) -> None:
+        """Lift each column by the most that it can lack, and round the total up to a multiple of p.
+
+        A column's constant comes first, so that no partial sum is negative either.
+        """
+        lifts = [-sum(min(term.least, 0) for term in terms) for terms in self.terms]
+        lifted = sum(lift << (self.plan.radix * i) for i, lift in enumerate(lifts))
+        for terms, lift in zip(self.terms, lifts, strict=True):
+            terms.insert(0, self.code.constant(lift))
+        for i, digit in enumerate(self.plan.split(-lifted % self.plan.prime.p)):
+            self.add(i, self.code.constant(digit))
+
     def carry(self, column: int) -> Expression:
         """Leave one limb of `radix` bits in a column, and move the rest up."""
         return self._set(column, self._split(column, self.gather(column)))
@@ -85,6 +104,11 @@ class Columns:
     def range(self, column: int) -> tuple[int, int]:
         terms = self._column(column)
         return sum(term.least for term in terms), sum(term.most for term in terms)
+
+    @property
+    def most(self) -> int:
+        """The upper end of the number's range."""
+        return sum(self.range(i)[1] << (self.plan.radix * i) for i in range(len(self.terms)))
 
     def carried(self, start: int, stop: int) -> list[Expression]:
         """Give the columns from `start` on as single words: all there are, and up to `stop`."""

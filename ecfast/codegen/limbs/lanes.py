@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ecfast.codegen.contract import Plan
 from ecfast.codegen.limbs.arithmetic import Fold, Span
-from ecfast.codegen.limbs.columns import Columns, Limbs
+from ecfast.codegen.limbs.columns import Limbs
 from ecfast.codegen.limbs.vectors import VectorBuilder
 from ecfast.program.merging import Sum, Term
 
@@ -34,21 +34,9 @@ class LaneFold(Fold):
             return self.evaluate(Sum(terms, total.halvings), [*operands, product])
         columns = self._unreduced(total, operands)
         for _ in range(total.halvings):
-            self._make_non_negative(columns)
+            columns.make_non_negative()
             while len(columns.terms) > self.plan.limbs:
                 self._fold_high(columns)
             columns = self._halve([columns.gather(i) for i in range(self.plan.limbs)])
-        self._make_non_negative(columns)
+        columns.make_non_negative()
         return self._settle(columns)
-
-    def _make_non_negative(self, columns: Columns) -> None:
-        """Lift each column by the most that it can lack, and round the total up to a multiple of p.
-
-        A column's constant comes first, so that no partial sum is negative either.
-        """
-        lifts = [-sum(min(term.least, 0) for term in terms) for terms in columns.terms]
-        lifted = sum(lift << (self.plan.radix * i) for i, lift in enumerate(lifts))
-        for terms, lift in zip(columns.terms, lifts, strict=True):
-            terms.insert(0, self.code.constant(lift))
-        for i, digit in enumerate(self.plan.split(-lifted % self.p)):
-            columns.add(i, self.code.constant(digit))

@@ -164,6 +164,16 @@ class WordProduct(Expression):
 
 
 @dataclass(eq=False, repr=False)
+class MultiplyAdd(Expression):
+    """The addend plus the low or the high 52 bits of the product of two lanes' low 52 bits."""
+
+    addend: Expression
+    first: Expression
+    second: Expression
+    is_high: bool
+
+
+@dataclass(eq=False, repr=False)
 class Blend(Selection):
     """A selection by the vector unit's own instruction."""
 

@@ -10,7 +10,7 @@ from ecfast.codegen.saturated.fold import Fold
 from ecfast.codegen.saturated.integers import copies
 from ecfast.codegen.saturated.machine import Machine, Number, Source, Word
 from ecfast.codegen.saturated.montgomery import Montgomery
-from ecfast.codegen.saturated.quadratic import QuadraticSteps, ranged_fold, tracks_ranges
+from ecfast.codegen.saturated.ranged_steps import RangedSteps, ranged_fold, tracks_ranges
 from ecfast.codegen.saturated.wide_fold import WideFold
 from ecfast.program.instructions import Op
 from ecfast.program.merging import Frobenius, Scale, Schedule, Step, Sum
@@ -33,7 +33,7 @@ def run_schedule(
     for value, block, slot in input_places(schedule):
         count = 1 if blocks[block].is_flag else size
         values[value] = _in_memory(machine, pointers[block], slot * size, count)
-    ranged = _quadratic_steps(plan, machine, schedule, values) if tracks_ranges(plan) else None
+    ranged = _ranged_steps(plan, machine, schedule, values) if tracks_ranges(plan) else None
     for step, writes in steps_with_writes(schedule):
         if ranged and not isinstance(step.action, Op):
             result: Number = ranged.compute(step, step.action)
@@ -62,15 +62,14 @@ def store_in_range(plan: Plan, machine: Machine, target: Word, source: Word) -> 
     _store(machine, copies(machine, words), target, 0)
 
 
-def _quadratic_steps(
+def _ranged_steps(
     plan: Plan, machine: Machine, schedule: Schedule, values: Mapping[int, Number]
-) -> QuadraticSteps:
+) -> RangedSteps:
     outputs = {value for block in schedule.outputs for value in block.values}
-    steps = QuadraticSteps(plan, machine, outputs)
+    steps = RangedSteps(plan, machine, outputs)
     for value, number in schedule.constants:
-        coefficients = plan.field.public(number)
-        assert isinstance(coefficients, tuple)
-        steps.define_constant(value, coefficients)
+        public = plan.field.public(number)
+        steps.define_constant(value, public if isinstance(public, tuple) else (public,))
     read = {value for step in schedule.steps for value in step.operands}
     for block in schedule.inputs:
         for value in block.values:

@@ -5,6 +5,7 @@ from ecfast.codegen.targets import (
     avx2_lanes,
     cortex_m,
     generic,
+    ifma_lanes,
     portable,
     radix29,
     x86_64,
@@ -14,6 +15,7 @@ from ecfast.errors import require_choice
 
 # The fastest come first: a default is the first that takes the options and runs here.
 TARGETS: tuple[Target, ...] = (
+    ifma_lanes.TARGET,
     avx2_lanes.TARGET,
     x86_64_vpclmul.TARGET,
     x86_64.TARGET,

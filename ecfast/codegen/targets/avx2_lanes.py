@@ -17,6 +17,7 @@ from ecfast.codegen.contract import (
 )
 from ecfast.codegen.limbs import layout
 from ecfast.codegen.limbs.c_emitters import KEEP_ORDER, LaneEmitter
+from ecfast.codegen.limbs.lanes import LaneFold
 from ecfast.codegen.lookups import lane_lookup
 from ecfast.codegen.requirements import GNU_C
 from ecfast.codegen.targets import x86_64
@@ -64,7 +65,7 @@ class Avx2Lanes(CompiledTarget):
         return ("an x86-64 processor with BMI2 and AVX2", GNU_C)
 
     def emitter(self, plan: Plan) -> Emitter:
-        return LaneEmitter(plan, vectors.avx2_unit(self.lanes))
+        return LaneEmitter(plan, vectors.avx2_unit(self.lanes), LaneFold)
 
     def lookup(self, name: str, entry_bytes: int) -> str:
         return lane_lookup(name, entry_bytes // (8 * self.lanes), vectors.VECTOR_REGISTERS)
@@ -79,6 +80,7 @@ TARGET = Avx2Lanes(
     backend=x86_64.TARGET.backend,
     word_bits=32,
     lanes=vectors.VECTOR_BYTES // 8,
+    lane_cost=0.72,
     cpu_family=x86_64.TARGET.cpu_family,
     features=("BMI2", "AVX2"),
     in_wheel=True,

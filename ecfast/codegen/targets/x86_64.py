@@ -107,7 +107,9 @@ class X86(CompiledTarget):
         return LimbEmitter(plan)
 
     def lookup(self, name: str, entry_bytes: int) -> str:
-        function = single_lookup(name, entry_bytes, vectors.VECTOR_BYTES, VECTOR_COMPARISON)
+        function = single_lookup(
+            name, entry_bytes, vectors.VECTOR_BYTES, VECTOR_COMPARISON, vectors.BLEND
+        )
         return f"{vectors.FUNCTION_ATTRIBUTE}\n{function}"
 
     def framing(self, plan: Plan) -> Framing:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ecfast.codegen.contract import Emitter, Plan
 from ecfast.codegen.saturated.machine import Machine, Word
-from ecfast.codegen.saturated.quadratic import tracks_ranges
+from ecfast.codegen.saturated.ranged_steps import tracks_ranges
 from ecfast.codegen.saturated.routines import run_schedule, store_in_range, store_least_residue
 from ecfast.codegen.syntax import PACK_HEAD, UNPACK_HEAD, c_function
 from ecfast.codegen.x86.builder import Builder

@@ -10,6 +10,9 @@ VECTOR_REGISTERS = 16
 ARCHITECTURE_MACRO = "#define ECFAST_X86_64"
 
 FUNCTION_ATTRIBUTE = '__attribute__((target("avx2")))'
+# b where the mask is negative, and otherwise a. As assembly, it cannot become a masked load.
+BLEND = r"""#define BLENDED_BY_SIGN(a, b, mask) __extension__({ vector blended; \
+    __asm__("vblendvps %3, %2, %1, %0" : "=x"(blended) : "x"(a), "x"(b), "x"(mask)); blended; })"""
 # gcc's tree-ter would move each product down to its use, and so keep them all alive, on the stack.
 OPENING = """#ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)

@@ -11,6 +11,7 @@ from ecfast.formulas import (
     general,
     jacobian,
     montgomery,
+    pairs,
 )
 from ecfast.formulas.schema import Layout, TableScheme
 from ecfast.formulas.sets.choice import Constants, Formulas, PointFormulas
@@ -25,6 +26,10 @@ _SHARED: Formulas = {
     "table_single": coz.table_single,
     "times_z": blocks.times_z,
     "normalise": general.binary_normalise,
+    "pair_run": pairs.run,
+    "pair_add": pairs.binary_add,
+    "pair_run_complete": pairs.binary_run_complete,
+    "pair_add_complete": pairs.binary_add_complete,
     "ladder_start": montgomery.start,
     "ladder_step": binary.ladder_step,
     "ladder_order": montgomery.order_rungs,

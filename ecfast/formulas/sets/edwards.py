@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from ecfast.formulas import blocks, edwards, edwards_maps, edwards_tables, endomorphisms
+from ecfast.formulas import (
+    blocks,
+    edwards,
+    edwards_maps,
+    edwards_tables,
+    endomorphisms,
+    fixed_sums,
+    pairs,
+)
 from ecfast.formulas.blocks import Jacobian
 from ecfast.formulas.schema import Layout, TableScheme
 from ecfast.formulas.sets.choice import Constants, Formulas, PointFormulas
@@ -12,7 +20,7 @@ from ecfast.program.tracer import Formula, formula
 def layout(points: PointFormulas) -> Layout:
     if points.precomputation == "affine":
         return Layout(point=5, entry=3, link=9, scheme=TableScheme.AFFINE)
-    return Layout(point=5, entry=4, link=9, scheme=TableScheme.PROJECTIVE)
+    return Layout(point=5, entry=4, link=9, scheme=TableScheme.PROJECTIVE, fixed_entry=3)
 
 
 def operations(points: PointFormulas, constants: Constants) -> Formulas:
@@ -46,6 +54,8 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
             "times_z": blocks.times_z,
             "normalise": edwards_tables.normalise,
         }
+    if not points.is_complete:
+        chosen["entry_sum_complete"] = pairs.edwards_sum_complete
     # A map that inverts y exchanges it with z, which an affine entry lacks.
     if "beta" in constants:
         chosen["map_entry"] = edwards_maps.map_entry
@@ -58,6 +68,10 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
         "table_last": edwards_tables.table_last,
         "table_back": edwards_tables.table_back,
         "to_entry": edwards_tables.to_entry,
+        "fixed_entry": edwards_tables.table_single_affine,
+        "fixed_lift": fixed_sums.edwards_lift,
+        "fixed_add": fixed_sums.edwards_add,
+        "entry_sum": pairs.edwards_sum,
     }
 
 

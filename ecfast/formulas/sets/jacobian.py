@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from ecfast.formulas import blocks, chains, coz, endomorphisms, jacobian, montgomery, subsets
+from ecfast.formulas import (
+    blocks,
+    chains,
+    coz,
+    endomorphisms,
+    fixed_sums,
+    jacobian,
+    montgomery,
+    pairs,
+    subsets,
+)
 from ecfast.formulas.blocks import Affine, Chudnovsky, Jacobian
 from ecfast.formulas.schema import Layout, TableScheme
 from ecfast.formulas.sets import mixed
@@ -113,6 +123,13 @@ def operations(points: PointFormulas, constants: Constants) -> Formulas:
         "table_back": coz.table_back,
         "times_z": blocks.times_z,
         "normalise": jacobian.rescale,
+        "fixed_start": fixed_sums.start,
+        "fixed_add": fixed_sums.add,
+        "fixed_end": fixed_sums.end,
+        "pair_run": pairs.run,
+        "pair_add": pairs.add,
+        "pair_run_complete": pairs.run_complete,
+        "pair_add_complete": pairs.add_complete,
     }
     if points.precomputation == "shared-z":
         chosen |= {

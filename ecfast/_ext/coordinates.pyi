@@ -1,0 +1,6 @@
+class Numbering:
+    def __init__(
+        self, coefficients: int, words: int, radix: int, size: int, is_binary: bool
+    ) -> None: ...
+    @property
+    def size(self) -> int: ...
