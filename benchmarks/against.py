@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 
 from rows import show
+from timed import products_in
 
 PASSES = 7
 ROUNDS = 15
@@ -32,7 +33,7 @@ for line in sys.stdin:
     start = time.perf_counter()
     work[name](int(times))
     seconds = (time.perf_counter() - start) / int(times)
-    print(seconds / speed.BATCH if "batch" in name else seconds, flush=True)
+    print(seconds, flush=True)
 """
 
 
@@ -73,14 +74,14 @@ def one_pass(checkouts: list[Path], words: list[str]) -> dict[str, tuple[float, 
     results = {}
     for name in names:
         once = min(side.seconds(name, 1) for side in sides * 2)
-        times = 1 if "batch" in name else max(round(ROUND_SECONDS / once), 1)
+        times = max(round(ROUND_SECONDS / once), 1)
         samples: dict[Side, list[float]] = {ours: [], theirs: []}
         for _ in range(ROUNDS // 3 if name == COMPILING else ROUNDS):
             sides.reverse()
             for side in sides:
                 samples[side].append(side.seconds(name, times))
         ratios = (a / b for a, b in zip(samples[ours], samples[theirs], strict=True))
-        results[name] = median(ratios), min(samples[theirs])
+        results[name] = median(ratios), min(samples[theirs]) / products_in(name)
     for side in sides:
         side.close()
     return results

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
-from timed import Makers, over, scalars, secrets
+from timed import Makers, over, scalars, secrets, terms
 
 import ecfast
 from ecfast.cost.calibration import Work
@@ -120,6 +120,14 @@ def fixed_base(name: str, curve: str | ecfast.Curve) -> Work:
     return multiples(peer, decoded(ecfast.curve(curve), peer.product(peer.encode(1))))
 
 
+def sum_of_products(name: str) -> Work:
+    curve = ecfast.curve("BLS12-381")
+    factors, points = terms(curve)
+    peer = Peer(name, curve.pack_points(points))
+    packed = b"".join(k.to_bytes(32, "little") for k in factors)
+    return peer.checked_work([packed], lambda _: encoded(curve.msm_vartime(factors, points)))
+
+
 def x_only(name: str, ours: Callable[[bytes, bytes], bytes], u: bytes) -> Work:
     return Peer(name, u).checked_work(secrets(len(u)), lambda k: ours(k, u))
 
@@ -147,6 +155,7 @@ def makers() -> Makers:
         ("AWS-LC X25519, key generation", ecfast.x25519, (9).to_bytes(32, "little")),
     ):
         made[name] = partial(x_only, name, ours, u)
+    made["blst G1, sum of 4096"] = partial(sum_of_products, "blst G1, sum of 4096")
     made["an empty call through ctypes"] = empty_call
     return made
 

@@ -2,19 +2,24 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from timed import INPUTS, Makers, over, scalars, secrets
+import protocol_work
+from timed import BATCH, INPUTS, Makers, over, scalars, secrets, terms
 
 import ecfast
+from ecfast.codegen.contract import Target
+from ecfast.codegen.plan import plan_on
+from ecfast.codegen.targets import avx2_lanes, ifma_lanes
 from ecfast.cost.calibration import Work
-
-BATCH = 4096
+from ecfast.native.loader import load_table
 
 # The second j = 0 curve of prime order at 256 bits, which is not in the catalogue.
 FRESH: dict[str, Any] = {"p": 2**256 - 11733, "a": 0, "b": 2, "name": "2^256 - 11733"}
 J0 = ("secp256k1", "jac256glv", FRESH["name"])
+LANES = {"AVX2": avx2_lanes.TARGET, "IFMA": ifma_lanes.TARGET}
 
 
 def load(name: str) -> ecfast.Curve:
@@ -61,6 +66,21 @@ def batch(name: str, threads: int, *, packed: bool = False) -> Work:
     return over([inputs], lambda each: kernel.mul_many(each[0], each[1], threads))
 
 
+def batch_in_lanes(name: str, target: Target) -> Work:
+    """Give a batch in these very lanes, though the processor may have wider ones."""
+    curve = load(name)
+    usual = curve.kernel()
+    kernel = usual.on_table(usual.table)
+    plan = plan_on(target, curve.field.model)
+    kernel.multiplier.use_lanes(plan, load_table(replace(usual.recipe, plan=plan)))
+    return over([terms(curve)], lambda each: kernel.mul_many(each[0], each[1], 1))
+
+
+def batch_on_generator(name: str) -> Work:
+    curve = load(name)
+    return over([terms(curve)[0]], lambda each: curve.kernel().mul_many(each, curve.generator, 1))
+
+
 def chain_product(name: str) -> Work:
     curve = load(name)
     chains = [ecfast.eac.random_chain(curve) for _ in range(INPUTS)]
@@ -80,12 +100,15 @@ def rfc7748(function: Callable[[bytes, bytes], bytes], size: int) -> Work:
 
 
 def makers() -> Makers:
-    made: Makers = {}
+    made = protocol_work.makers()
     for name in (*ecfast.curves(all=True), FRESH["name"]):
         made[name] = partial(named_product, name)
         made[f"{name}, freshly decoded point"] = partial(decoded_product, name)
         made[f"{name}, mul_base"] = partial(fixed_base, name)
         made[f"{name}, batch"] = partial(batch, name, 1)
+        made[f"{name}, batch on the generator"] = partial(batch_on_generator, name)
+        for unit, target in LANES.items():
+            made[f"{name}, batch with {unit}"] = partial(batch_in_lanes, name, target)
         for method in ("window", "glv-sac"):
             made[f"{name}, {method}"] = partial(kernel_product, name, method)
         for method in ("glv-wnaf", "tau-naf"):

@@ -8,7 +8,8 @@ from importlib.metadata import version
 import coincurve
 from cryptography.hazmat.backends.openssl import backend as openssl
 from cryptography.hazmat.primitives.asymmetric import ec, x448
-from nacl.bindings import crypto_scalarmult
+from nacl.bindings import crypto_scalarmult, crypto_sign_open
+from nacl.signing import SigningKey
 from timed import INPUTS, Makers, over, secrets
 
 from ecfast.cost.calibration import Work
@@ -33,10 +34,24 @@ def x448_exchange() -> Work:
     return over(keys, lambda key: key.exchange(public))
 
 
+def compressed_keys() -> list[bytes]:
+    return [coincurve.PrivateKey().public_key.format() for _ in range(INPUTS)]
+
+
+def ed25519_verification() -> Work:
+    """Give the cheapest call that PyNaCl has, on a short message."""
+    keys = [SigningKey.generate() for _ in range(INPUTS)]
+    signed = [(bytes(key.sign(bytes(32))), bytes(key.verify_key)) for key in keys]
+    return over(signed, lambda each: crypto_sign_open(*each))
+
+
 def makers() -> Makers:
     u = os.urandom(32)
     return {
         "U": lambda: over(secrets(32), coincurve.PrivateKey().public_key.multiply),
+        "coincurve decompression": lambda: over(compressed_keys(), coincurve.PublicKey),
+        "coincurve ECDH": lambda: over(compressed_keys(), coincurve.PrivateKey().ecdh),
+        "PyNaCl verification": ed25519_verification,
         "PyNaCl X25519": lambda: over(secrets(32), lambda k: crypto_scalarmult(k, u)),
         "cryptography X448": x448_exchange,
         "cryptography P-256": partial(exchange, ec.SECP256R1()),

@@ -19,14 +19,16 @@ import native_peers
 import our_work
 import python_peers
 from native_peers import GLS254_VARIANTS
-from our_work import BATCH, FRESH, J0, default_product
+from our_work import FRESH, J0, LANES, default_product
+from protocol_work import SMALL_CALLS
 from python_peers import OPENSSL_SPEED
 from rows import Row, processor, show
-from timed import over, scalars
+from timed import over, products_in, scalars
 
 import ecfast
 from ecfast.cost.calibration import Work, best_seconds
 from ecfast.exact.session import sage
+from ecfast.native.loader import runs_here
 
 ROUNDS = 42
 PASSES = 3
@@ -85,6 +87,30 @@ PYTHON_ROWS: list[Row] = [
     ("brainpoolP256r1", "cryptography brainpoolP256r1", 0.30),
 ]
 
+PYTHON_ROWS += [
+    ("secp256k1, decompression", "coincurve decompression", 1.0),
+    *((f"{name}, decompression", "U", None) for name in ("P-224", "FourQ", "GLS254")),
+    ("secp256k1, ecdh", "coincurve ECDH", 0.75),
+    *((f"{name}, {call}", "U", 0.02) for name in ("secp256k1", "FourQ") for call in SMALL_CALLS),
+    ("secp256k1, mul_add", "U", 0.75),
+    ("secp256k1, mul_add with G", "U", 0.75),
+    ("Ed25519, decode and mul_add with G", "PyNaCl verification", 1.0),
+    *((f"{name}, subgroup test", name, None) for name in ("FourQ", "ted256glv", "BLS12-381")),
+    *((f"{name}, batch", name, None) for name in ("P-256", "P-384", "BLS12-381-G2")),
+    ("secp256k1, batch on the generator", "U", None),
+    *(
+        (f"secp256k1, {function} of {count}", "U", None)
+        for function in ("msm", "msm_vartime")
+        for count in ("16", "4096", "4096, no lanes")
+    ),
+]
+LANE_TARGETS = {"AVX2": 0.34, "IFMA": 0.16}
+PYTHON_ROWS += [
+    (f"secp256k1, batch with {unit}", "U", LANE_TARGETS[unit])
+    for unit, target in LANES.items()
+    if runs_here(target)
+]
+
 # The fastest of crrl's variants in this run. No library has a faster 128-bit curve.
 BEST_GLS254 = "crrl GLS254"
 
@@ -96,15 +122,21 @@ NATIVE_ROWS: list[Row] = [
     ("secp256k1, mul_base", "crrl secp256k1, fixed base", None),
     *((name, "crrl Ed25519", None) for name in ("Ed25519", "ted256glv")),
     ("Ed25519, mul_base", "crrl Ed25519, fixed base", None),
-    ("Curve25519, mul_base", "AWS-LC X25519, key generation", None),
+    *(
+        (f"{name}, mul_base", "AWS-LC X25519, key generation", 1.0)
+        for name in ("Ed25519", "secp256k1", "Curve25519")
+    ),
     ("Curve25519, mul_x", "AWS-LC X25519", None),
-    *(("x25519", f"{library} X25519", None) for library in ("AWS-LC", "crrl")),
+    ("x25519", "AWS-LC X25519", 1.0),
+    ("x25519", "crrl X25519", None),
     ("x448", "crrl X448", None),
     *(("P-256", f"{library} P-256", None) for library in ("AWS-LC", "crrl")),
     *(("P-256, mul_base", f"{library} P-256, fixed base", None) for library in ("AWS-LC", "crrl")),
     *((name, f"AWS-LC {name}", None) for name in ("P-384", "P-521", "brainpoolP256r1")),
     ("BLS12-381", "blst G1", None),
     ("BLS12-381-G2", "blst G2", None),
+    ("BLS12-381, msm_vartime of 4096", "blst G1, sum of 4096", 1.0),
+    ("BLS12-381, msm_vartime of 4096, no lanes", "blst G1, sum of 4096", 1.0),
     ("the call from Python", "an empty call through ctypes", None),
 ]
 if "x86_64_vpclmul" in ecfast.field(2, "x^2+x+1").backends:
@@ -145,10 +177,7 @@ def measure(names: list[str]) -> dict[str, float]:
     for _ in range(PASSES):
         passes.append(best_seconds(work, ROUNDS // PASSES, ROUND_SECONDS))
         passes[-1] |= {name: python_peers.openssl_seconds(name) for name in self_timed}
-    return {
-        name: min(each[name] for each in passes) / (BATCH if "batch" in name else 1)
-        for name in passes[0]
-    }
+    return {name: min(each[name] for each in passes) / products_in(name) for name in passes[0]}
 
 
 def against_sage() -> None:
@@ -186,6 +215,9 @@ def main() -> None:
         against_sage()
         compiling = compile_seconds()
         print(f"A 256-bit curve outside the catalogue compiles in {compiling:.2f} s (target 4).")
+    for unit, target in LANES.items():
+        if not runs_here(target):
+            print(f"This processor lacks {unit}, so its lanes were not measured.")
     backend = ecfast.curve("secp256k1").kernel().backend
     print(f"{processor()}; back end {backend}; best of {ROUNDS} rounds.")
     print(f"Python {platform.python_version()}, {python_peers.versions()}.")
