@@ -93,10 +93,13 @@ def filter_non_squares(prime):
     return (n for n in (-1, *range(2, 99)) if not prime.is_square(n))
 
 
-@pytest.mark.parametrize("target", UNITS)
-def test_a_curves_formulas_keep_their_ranges(target):
-    curve = ecfast.curve("Curve25519")
-    plan = plan_on(target, curve.field.model, checking=True)
+def test_a_curves_formulas_keep_their_ranges():
+    """Where the processor has IFMA, test_checking.py does the same with the real instructions."""
+    # With its checks, the plain C of five limbs takes minutes to compile. This curve has two.
+    curve = ecfast.curve(p=2**102 - 33, a=486662, b=1, form="Montgomery")
+    if EVERYTHING:
+        curve = ecfast.curve("Curve25519")
+    plan = plan_on(PLAIN, curve.field.model, checking=True)
     check_edge_values(Recipe(plan, point_formulas(curve.description)))
 
 
