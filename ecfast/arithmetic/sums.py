@@ -112,7 +112,7 @@ class Summation:
         executor = self._basic.variant(key, trace, self._modulus, in_lanes=in_lanes)
         addition = None
         if settings.points.family == "edwards":
-            never_fails = settings.points.is_complete or self._domain is Domain.SUBGROUP
+            never_fails = settings.recorder(self._domain).additions_never_fail
             addition = "entry_sum" if never_fails else "entry_sum_complete"
         bits = part_bits(*arguments)
         idle = deque(

@@ -62,8 +62,7 @@ class _Prices:
         self.layout = layout_of(settings.points)
         self.programs = programs(settings.points, field.is_binary)
         self.inversion = self.weights.I / plan.lanes
-        is_edwards = settings.points.family == "edwards"
-        self.never_fails = settings.points.is_complete or (is_edwards and domain is Domain.SUBGROUP)
+        self.never_fails = settings.recorder(domain).additions_never_fail
 
     def of(self, *names: str) -> float:
         """Price the first of these operations that the formulas have."""

@@ -174,7 +174,7 @@ class Method(ABC):
     def trace(self, settings: "Settings", domain: Domain) -> Trace:
         recorder = settings.recorder(domain)
         tracer = Tracer(recorder)
-        (k,) = tracer.scalars(1, 0, (1 << settings.modulus(domain).bit_length()) - 1)
+        (k,) = settings.scalars(tracer, domain, 1)
         (point,) = tracer.bases(1)
         return tracer.product(self.ladder(TracingGroup(recorder), k, point))
 
@@ -287,6 +287,10 @@ class Settings:
     def constant_time(self) -> bool:
         """Whether the traced ladder has no branch, loop or index that depends on the scalar."""
         return self.trace(self.usual_domain).constant_time
+
+    def scalars(self, tracer: Tracer, domain: Domain, count: int) -> list[Integer]:
+        """Declare a trace's scalars, each of which has as many bits as the domain's modulus."""
+        return tracer.scalars(count, 0, (1 << self.modulus(domain).bit_length()) - 1)
 
     def modulus(self, domain: Domain) -> int:
         """Give what a scalar that is too long is reduced by."""

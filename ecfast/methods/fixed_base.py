@@ -57,7 +57,7 @@ class FixedBase(Method):
         recorder = settings.recorder(self.domain)
         tracer = Tracer(recorder)
         group = FixedGroup(recorder)
-        (k,) = tracer.scalars(1, 0, (1 << settings.modulus(self.domain).bit_length()) - 1)
+        (k,) = settings.scalars(tracer, self.domain, 1)
         return tracer.product(self.ladder(group, k, group.identity))
 
     def ladder(self, group: TracingGroup, k: Any, point: Value) -> Value:

@@ -15,10 +15,6 @@ from ecfast.methods.base import Domain, Settings
 from ecfast.methods.fixed_base import FixedBase, add_rows
 
 
-def _scalars(tracer: Tracer, settings: Settings, domain: Domain, count: int) -> list[Integer]:
-    return tracer.scalars(count, 0, (1 << settings.modulus(domain).bit_length()) - 1)
-
-
 def _shortest_parts(group: TracingGroup, k: Integer, dimension: int) -> Sequence[Integer]:
     return group.split(k, dimension) if dimension > 1 else [k]
 
@@ -39,7 +35,7 @@ class Interleaving:
     def trace(self, settings: Settings, domain: Domain) -> Trace:
         recorder = settings.recorder(domain)
         tracer = Tracer(recorder)
-        scalars = _scalars(tracer, settings, domain, self.terms)
+        scalars = settings.scalars(tracer, domain, self.terms)
         ladder = self._regular if self.constant_time else self._sparse_vartime
         return tracer.product(ladder(TracingGroup(recorder), scalars, tracer.bases(self.terms)))
 
@@ -50,7 +46,7 @@ class Interleaving:
         recorder = fixed.recorder(domain)
         tracer = Tracer(recorder)
         group = FixedGroup(recorder)
-        first, second = _scalars(tracer, fixed, domain, 2)
+        first, second = fixed.scalars(tracer, domain, 2)
         product = self._sparse_vartime(group, [second], tracer.bases(1))
         part, rows, digits = method.recoded(group, first)
         if group.additions_never_fail:
@@ -108,7 +104,7 @@ def trace_bucket_terms(settings: Settings, domain: Domain, dimension: int) -> Tr
     recorder = settings.recorder(domain)
     tracer = Tracer(recorder)
     group = TracingGroup(recorder)
-    parts = _shortest_parts(group, _scalars(tracer, settings, domain, 1)[0], dimension)
+    parts = _shortest_parts(group, settings.scalars(tracer, domain, 1)[0], dimension)
     images = [group.entry(*tracer.bases(1))]
     if dimension > 1:
         images.append(group.endomorphism(images[0]))
