@@ -137,6 +137,13 @@ def remembered(work: Mapping[str, Work]) -> dict[str, float]:
     return known
 
 
+def remeasured(probes: Mapping[str, Work], beside: Mapping[str, Work]) -> dict[str, float]:
+    """Time probes anew, in the same rounds as other work. The cache takes the probes' timings."""
+    seconds = steady_seconds({**probes, **beside}, 21)
+    timings.update({name: seconds[name] for name in probes})
+    return seconds
+
+
 def measured_weights(recipe: Recipe) -> Weights:
     """No whole multiplication is timed."""
     return weights_from(recipe, remembered(field_probes(recipe)))

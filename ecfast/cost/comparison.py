@@ -14,8 +14,8 @@ from ecfast.cost.calibration import (
     EMPTY_CALL,
     Work,
     field_probes,
+    remeasured,
     remembered,
-    steady_seconds,
     weights_from,
 )
 from ecfast.cost.counting import dry_tally, mean_workload
@@ -30,7 +30,6 @@ from ecfast.errors import InvalidValueError, as_flag
 from ecfast.export.choice import optimised, settings_for
 from ecfast.export.contents import Contents
 from ecfast.methods.base import FORMULA_OPTIONS, Settings
-from ecfast.native import timings
 from ecfast.native.loader import first_table
 from ecfast.report import plots
 from ecfast.report.progress import progress
@@ -42,7 +41,6 @@ if TYPE_CHECKING:
 Parts = dict[str, float]
 # Enough that a branch predictor cannot learn a variable-time method's scalars.
 _TIMED_SCALARS = 256
-_ROUNDS = 21
 _ACCURACY = 0.15
 
 
@@ -189,8 +187,7 @@ def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
             show(f"timing {curve.name}")
             if measure:
                 whole = {f"whole {key}": workload(kernel) for key, kernel in own.items()}
-                seconds = steady_seconds(probes | whole, _ROUNDS)
-                timings.update({name: seconds[name] for name in probes})
+                seconds = remeasured(probes, whole)
             else:
                 seconds = remembered(probes)
         for key, kernel in own.items():
