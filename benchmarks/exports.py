@@ -14,11 +14,11 @@ from rows import Row, show
 
 import ecfast
 from ecfast._ext.table import NativeTable
-from ecfast.cost.calibration import Work, steady_seconds
 from ecfast.cost.comparison import workload
 from ecfast.export.compiled import CompiledExport
 from ecfast.export.source import export_c
 from ecfast.native.loader import built_in, compiled_table
+from ecfast.native.stopwatch import Work, steady_seconds
 
 COPIES = 3
 ROUNDS = 101

@@ -16,8 +16,8 @@ from pathlib import Path
 from timed import Makers, over, scalars, secrets, terms
 
 import ecfast
-from ecfast.cost.calibration import Work
 from ecfast.model.limits import ceil_div
+from ecfast.native.stopwatch import Work
 
 MANIFEST = Path(__file__).resolve().parent / "peers/Cargo.toml"
 FOLDER = MANIFEST.parents[2] / "build/peers"

@@ -13,8 +13,8 @@ import ecfast
 from ecfast.codegen.contract import Target
 from ecfast.codegen.plan import plan_on
 from ecfast.codegen.targets import avx2_lanes, ifma_lanes
-from ecfast.cost.calibration import Work
 from ecfast.native.loader import load_table
+from ecfast.native.stopwatch import Work
 
 # The second j = 0 curve of prime order at 256 bits, which is not in the catalogue.
 FRESH: dict[str, Any] = {"p": 2**256 - 11733, "a": 0, "b": 2, "name": "2^256 - 11733"}

@@ -7,7 +7,7 @@ from operator import attrgetter, methodcaller, neg
 from timed import INPUTS, Makers, over, scalars, terms
 
 import ecfast
-from ecfast.cost.calibration import Work
+from ecfast.native.stopwatch import Work
 
 SMALL_CALLS: dict[str, Callable[[ecfast.Point], object]] = {
     "P.x": attrgetter("x"),

@@ -12,7 +12,7 @@ from nacl.bindings import crypto_scalarmult, crypto_sign_open
 from nacl.signing import SigningKey
 from timed import INPUTS, Makers, over, secrets
 
-from ecfast.cost.calibration import Work
+from ecfast.native.stopwatch import Work
 
 OPENSSL_SPEED = {
     "sect163k1": "openssl speed ecdhk163",

@@ -26,9 +26,9 @@ from rows import Row, processor, show
 from timed import over, products_in, scalars
 
 import ecfast
-from ecfast.cost.calibration import Work, best_seconds
 from ecfast.exact.session import sage
 from ecfast.native.loader import runs_here
+from ecfast.native.stopwatch import Work, best_seconds
 
 ROUNDS = 42
 PASSES = 3

@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from typing import Any
 
 import ecfast
-from ecfast.cost.calibration import Work
+from ecfast.native.stopwatch import Work
 
 INPUTS = 64
 # The points of a batch, and the terms of a long sum.

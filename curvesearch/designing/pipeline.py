@@ -12,7 +12,6 @@ from curvesearch.designing.contenders import Brief, Contender
 from curvesearch.finding.search import Search
 from ecfast.assurance import emulated
 from ecfast.codegen.plan import make_plan
-from ecfast.cost.calibration import Work, best_seconds
 from ecfast.cost.comparison import Comparison, on_host, workload
 from ecfast.cost.selection import choose_settings
 from ecfast.devices import jvm
@@ -24,6 +23,7 @@ from ecfast.export.contents import Contents
 from ecfast.export.java.source import JavaExport, export_java
 from ecfast.export.source import Export, export_c
 from ecfast.native.compiler import find_compiler
+from ecfast.native.stopwatch import Work, best_seconds
 
 STEPS = ("Rank", "Find", "Audit", "Cost", "Compile", "Verify", "Time", "Write")
 PREDICTED_SLOWER = "not searched: predicted slower"

@@ -9,7 +9,7 @@ from ecfast._ext.executor import Executor
 from ecfast.arithmetic import packed
 from ecfast.arithmetic.defaults import Kernels
 from ecfast.arithmetic.field import Field
-from ecfast.arithmetic.kernel import Kernel
+from ecfast.arithmetic.kernel import Kernel, shared_secret
 from ecfast.arithmetic.point import Point, PointSet
 from ecfast.cost.selection import available_backends, unused_by_default
 from ecfast.errors import InvalidValueError, as_flag, as_integer
@@ -187,21 +187,8 @@ class Curve(PointSet):
         The point must be in the subgroup, or with `cofactor` it is first multiplied by that. A
         point off the curve is refused, and so is the identity, as the point or as the result.
         """
-        point = self.defaults.reader.from_bytes(encoded, "sec1")
-        if point.is_identity:
-            raise InvalidValueError("the peer's point is the identity")
-        if as_flag(cofactor, "cofactor") and self.cofactor > 1:
-            point = self.defaults.multiply_vartime(self.cofactor, point)
-            if self._description.group.holds_all_torsion:
-                point = Point.from_words(self, point.words, point.at_infinity, True)
-        elif not point.in_subgroup:
-            raise InvalidValueError(
-                "the peer's point is outside the generator's subgroup, which cofactor=True allows"
-            )
-        product = k * point if type(k) is int else self.defaults.multiply(k, point)
-        if product.is_identity:
-            raise InvalidValueError("the shared point is the identity")
-        return product.x_bytes()
+        point = self.defaults.peer_point(encoded, cofactor)
+        return shared_secret(k * point if type(k) is int else self.defaults.multiply(k, point))
 
     def mul_x(self, k: int, x: int) -> int:
         """Give the x of k times a point with this x, on the curve or its twist.

@@ -1,5 +1,6 @@
 """Makes a curve's kernels, and runs those that its points use where none is named."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import Any
@@ -22,13 +23,14 @@ from ecfast.cost import selection
 from ecfast.cost.calibration import measured_weights
 from ecfast.cost.sums import choose_sparse
 from ecfast.cost.tuning import tuned_settings
+from ecfast.errors import InvalidValueError, as_flag
 from ecfast.exact.curves import is_multiple_of_generator
 from ecfast.methods.addition import trace_addition
 from ecfast.methods.base import Domain, Settings
+from ecfast.methods.cofactor import TraceTest, field_trace_test
 from ecfast.methods.fixed_base import widest_window
 from ecfast.methods.membership import trace_membership
 from ecfast.methods.montgomery import trace_x_only
-from ecfast.model.binary import CharacteristicTwo
 from ecfast.native.executors import bind
 from ecfast.native.loader import first_table
 
@@ -49,6 +51,8 @@ class Kernels:
         self._curve = curve
         self._group = curve.description.group
         self._is_odd_prime = self._group.is_odd_prime
+        # Whether the cofactor takes every point into the subgroup.
+        self._clears = self._group.holds_all_torsion
         # By method, back end and options, as they were asked for.
         self.made: dict[tuple[Any, ...], Kernel] = {}
         self._sums: dict[bool, Executor] = {}
@@ -155,12 +159,34 @@ class Kernels:
         if point.at_infinity:
             # Such a point of an Edwards curve has order 2 or 4.
             return self.multiply_vartime(group.order % 4, point).is_identity
-        field = group.equation.field
-        if isinstance(field, CharacteristicTwo) and group.cofactor == 2 and group.order % 2:
-            # The subgroup is then the doubles, which are the points whose x has the trace of a.
-            return field.trace(field.element(point.x, "x")) == field.trace(group.equation.a)
+        if self._trace_test is not None:
+            # The mask reaches no further than x, which comes first.
+            return self._trace_test.passes(int.from_bytes(point.words, "little"))
         test = self.basic.variant("membership", partial(trace_membership, self.basic.settings), 1)
         return any(test.run_for_blocks(b"", point.words)[0])
+
+    @cached_property
+    def _trace_test(self) -> TraceTest | None:
+        return field_trace_test(self._group)
+
+    def peer_point(self, encoded: bytes, cofactor: bool) -> Point:
+        """Decode the point that Diffie-Hellman multiplies: a member, or the cofactor times any."""
+        point = self.reader.from_bytes(encoded, "sec1")
+        if point.is_identity:
+            raise InvalidValueError("the peer's point is the identity")
+        if as_flag(cofactor, "cofactor") and self._group.cofactor > 1:
+            return Point.from_words(self._curve, *self._clearing(point.words), self._clears or None)
+        if not point.in_subgroup:
+            raise InvalidValueError(
+                "the peer's point is outside the generator's subgroup, which cofactor=True allows"
+            )
+        return point
+
+    @cached_property
+    def _clearing(self) -> Callable[[bytes], tuple[bytes, bool]]:
+        """The function from a point's words to those of the cofactor times it."""
+        executor = self.basic.executor(Domain.CURVE)
+        return partial(executor.run, executor.encode(self._group.cofactor))
 
     def table_of(self, point: Point) -> FixedTable | None:
         """Make a point's table, unless its order lacks the group's largest prime, or that is 2."""

@@ -25,6 +25,13 @@ from ecfast.methods.base import Domain, Settings, SplitMethod
 from ecfast.program.counts import Counts
 
 
+def shared_secret(product: Point) -> bytes:
+    """Give the bytes of the x of Diffie-Hellman's product, which must not be the identity."""
+    if product.is_identity:
+        raise InvalidValueError("the shared point is the identity")
+    return product.x_bytes()
+
+
 class Kernel(KernelCore):
     """Make one with `Curve.kernel` or `Ladder.kernel`. It is safe from several threads."""
 
@@ -113,6 +120,12 @@ class Kernel(KernelCore):
             return point if point.is_identity else self.mul(k[-1], point)
         words, at_infinity = executor.run(encoded, point.words)
         return Point.from_words(self.curve, words, at_infinity, point.membership or None)
+
+    def ecdh(self, k: Any, encoded: bytes, cofactor: bool = False) -> bytes:
+        """Give the shared secret as `Curve.ecdh` does, by this kernel's method."""
+        if not self._settings.method.gives_point:
+            raise InvalidValueError(f"the method {self.method} gives no point, and so no secret")
+        return shared_secret(self.mul(k, self.curve.defaults.peer_point(encoded, cofactor)))
 
     def mul_many(self, scalars: Any, points: Any, threads: int | None = None) -> Any:
         """Give each scalar times its point, or times one point. By default, one thread a core.

@@ -82,6 +82,8 @@ def examine(kernels: Sequence[Contents], *, must_be_clean: bool) -> list[Finding
 
 def _secret_functions(contents: Contents) -> list[str]:
     functions = [contents.measured_function, "mul", "mul_base", "ecdh"]
+    if contents.has_ecdh_cofactor:
+        functions.append("ecdh_cofactor")
     if contents.has_mul_x:
         functions.append("mul_x")
     return list(dict.fromkeys(functions))

@@ -1,9 +1,7 @@
 """Times a table's field operations on this machine."""
 
 import random
-import time
-from collections.abc import Callable, Mapping, Sequence
-from statistics import median
+from collections.abc import Mapping, Sequence
 
 from ecfast._ext.table import Table, TallyTable
 from ecfast.codegen.source import Recipe
@@ -12,60 +10,12 @@ from ecfast.formulas.operations import layout_of
 from ecfast.formulas.schema import lookup_name
 from ecfast.native import blocks, timings
 from ecfast.native.loader import load_table
+from ecfast.native.stopwatch import YARDSTICK, Work, quiet_seconds
 
-Work = Callable[[int], object]
 EMPTY_CALL = "a call of an operation that does nothing"
-_ROUNDS = 15
-_ROUND_SECONDS = 0.001
 _SCANNED_ENTRIES = 16
 # An addition is a difference of two timings, which noise could bring to nothing.
 _LEAST_RATIO = 100
-
-
-def _rounds(work: Mapping[str, Work], rounds: int, round_seconds: float) -> list[dict[str, float]]:
-    """The seconds for one repetition of each piece of work, in interleaved rounds."""
-
-    def timed(name: str, repetitions: int) -> float:
-        start = time.perf_counter()
-        work[name](repetitions)
-        return time.perf_counter() - start
-
-    repetitions = dict.fromkeys(work, 1)
-    for name in work:
-        work[name](1)
-        while timed(name, repetitions[name]) < round_seconds:
-            repetitions[name] *= 2
-    return [{name: timed(name, n) / n for name, n in repetitions.items()} for _ in range(rounds)]
-
-
-def best_seconds(
-    work: Mapping[str, Work], rounds: int = _ROUNDS, round_seconds: float = _ROUND_SECONDS
-) -> dict[str, float]:
-    return minima(_rounds(work, rounds, round_seconds))
-
-
-def minima(samples: Sequence[Mapping[str, float]]) -> dict[str, float]:
-    """The best round of each piece of work, which is one that nothing interrupted."""
-    return {name: min(sample[name] for sample in samples) for name in samples[0]}
-
-
-def steady_seconds(work: Mapping[str, Work], rounds: int = _ROUNDS) -> dict[str, float]:
-    """Time pieces of work in interleaved rounds, and give their `steady_medians`."""
-    return steady_medians(_rounds(work, rounds, _ROUND_SECONDS))
-
-
-def steady_medians(samples: Sequence[Mapping[str, float]]) -> dict[str, float]:
-    """Medians, with every round scaled to the pace of the quickest.
-
-    On a shared machine, minima would give a brief quiet spell to some of the work only.
-    """
-    usual = {name: median(sample[name] for sample in samples) for name in samples[0]}
-    paces = [median(sample[name] / usual[name] for name in usual) for sample in samples]
-    return {
-        name: min(paces)
-        * median(each[name] / pace for each, pace in zip(samples, paces, strict=True))
-        for name in usual
-    }
 
 
 def field_probes(recipe: Recipe) -> dict[str, Work]:
@@ -128,22 +78,28 @@ def weights_from(recipe: Recipe, seconds: Mapping[str, float]) -> Weights:
     )
 
 
-def remembered(work: Mapping[str, Work]) -> dict[str, float]:
-    """This machine's timings, from the cache where it has them."""
-    known = timings.read()
-    if missing := {name: each for name, each in work.items() if name not in known}:
-        known |= steady_seconds(missing)
-        timings.update({name: known[name] for name in missing})
-    return known
+def remembered(probes: Mapping[str, Work]) -> dict[str, float]:
+    """Give the probes' seconds on a quiet machine: from the cache, or else all timed together."""
+    if (known := timings.recall(probes)) is not None:
+        return known
+    seconds = remeasured(probes, {})
+    slowdown = timings.slowdown(seconds[YARDSTICK])
+    return {name: seconds[name] / slowdown for name in probes}
 
 
 def remeasured(probes: Mapping[str, Work], beside: Mapping[str, Work]) -> dict[str, float]:
     """Time probes anew, in the same rounds as other work. The cache takes the probes' timings."""
-    seconds = steady_seconds({**probes, **beside}, 21)
-    timings.update({name: seconds[name] for name in probes})
+    seconds = quiet_seconds({**probes, **beside})
+    timings.keep({name: seconds[name] for name in probes}, seconds[YARDSTICK])
     return seconds
 
 
+def weights_of(recipes: Sequence[Recipe]) -> list[Weights]:
+    """Give each recipe's weights on this machine. No whole multiplication is timed."""
+    probes = {name: work for each in recipes for name, work in field_probes(each).items()}
+    seconds = remembered(probes)
+    return [weights_from(each, seconds) for each in recipes]
+
+
 def measured_weights(recipe: Recipe) -> Weights:
-    """No whole multiplication is timed."""
-    return weights_from(recipe, remembered(field_probes(recipe)))
+    return weights_of([recipe])[0]

@@ -7,7 +7,6 @@ from typing import Any
 from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.kernel import Kernel
 from ecfast.cost import selection
-from ecfast.cost.calibration import Work, steady_seconds
 from ecfast.cost.comparison import workload
 from ecfast.cost.counting import counting_recipe, mean_workload
 from ecfast.custom.completeness import is_complete_on
@@ -24,6 +23,7 @@ from ecfast.formulas.sets.choice import PointFormulas
 from ecfast.model.field import Value
 from ecfast.native import blocks
 from ecfast.native.loader import first_table
+from ecfast.native.stopwatch import Work, steady_seconds
 from ecfast.program.evaluation import evaluate
 from ecfast.program.instructions import Op, Program
 from ecfast.program.tracer import Element, Formula

@@ -53,8 +53,10 @@ class Device(ABC):
         """Measure a plan's field operations, or recall them from the cache."""
 
     @abstractmethod
-    def measure(self, kernels: Sequence[Contents]) -> list[Measurement]:
-        """Export and build each kernel, check it against Sage, and measure it.
+    def measure(
+        self, kernels: Sequence[Contents], functions: Sequence[str] | None = None
+    ) -> list[Measurement]:
+        """Export and build each kernel, check it against Sage, and measure one of its functions.
 
-        It raises VerificationError for a wrong answer.
+        By default that is its own method's. It raises VerificationError for a wrong answer.
         """

@@ -83,18 +83,20 @@ class CortexM(Device):
         """Build a kernel, and give the size of one function with all that it needs."""
         return Firmware(Source(contents, [function])).flash_bytes
 
-    def measure(self, kernels: Sequence[Contents]) -> list[Measurement]:
+    def measure(
+        self, kernels: Sequence[Contents], functions: Sequence[str] | None = None
+    ) -> list[Measurement]:
         self.require_tools()
+        functions = functions or [each.measured_function for each in kernels]
         with progress() as show:
 
-            def prepared(contents: Contents) -> tuple[Source, list[Answer]]:
+            def prepared(contents: Contents, function: str) -> tuple[Source, list[Answer]]:
                 name = contents.curve.labels.name
                 show(f"building {name} {contents.settings.method.name} for the {self.name}")
-                function = contents.measured_function
                 answers = [each for each in known_answers(contents) if each.function == function]
                 return Source(contents, [function]), answers
 
-            return on_every_core(lambda job: _measured(*job), map(prepared, kernels))
+            return on_every_core(lambda job: _measured(*job), map(prepared, kernels, functions))
 
 
 def _measured(source: Source, answers: Sequence[Answer]) -> Measurement:

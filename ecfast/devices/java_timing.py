@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ecfast.cost.calibration import steady_medians
 from ecfast.devices.jdk import Classes, compiled
 from ecfast.errors import VerificationError
+from ecfast.export.contents import EXCHANGES
 from ecfast.export.java.source import JavaExport
 from ecfast.export.java.syntax import braced, constant_array, runtime
+from ecfast.native.stopwatch import steady_medians
 
 _HARNESS = "JvmHarness"
 _ROUNDS = 31
@@ -99,6 +100,10 @@ def kernel_work(export: JavaExport, function: str, class_name: str) -> str:
     point = contents.sizes.point(contents.curve.generator)
     if function == "mul_x":
         point = contents.sizes.coordinate(contents.curve.generator.x)
+    out_bytes = len(point)
+    if function in EXCHANGES:
+        point = contents.encoded_generator
+        out_bytes = contents.sizes.sec1_bytes
     arguments = "out, key" if function == "mul_base" else "out, key, POINT"
     repetition = [
         f"next = (next + 1) % {_TIMED_KEYS};",
@@ -106,7 +111,7 @@ def kernel_work(export: JavaExport, function: str, class_name: str) -> str:
         f"total += {export.class_name}.{function}({arguments}) + out[0];",
     ]
     body = [
-        f"byte[] out = new byte[{len(point)}];",
+        f"byte[] out = new byte[{out_bytes}];",
         f"byte[] key = new byte[{size}];",
         "long total = 0;",
         braced("for (int i = 0; i < times; i++)", repetition),

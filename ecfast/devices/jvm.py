@@ -14,9 +14,9 @@ from ecfast.devices.java_probes import LOOKUP, SCANNED_ELEMENTS, probe_class
 from ecfast.devices.java_timing import QUICK, kernel_work, timed
 from ecfast.devices.jdk import Jdk, find_jdk
 from ecfast.export.contents import Contents
-from ecfast.export.java.source import export_java, java_plan
+from ecfast.export.java.source import JavaExport, export_java, java_plan
 from ecfast.model.field import FiniteField
-from ecfast.native import cache, timings
+from ecfast.native import cache, stopwatch, timings
 
 _PROBED = (
     "field_probe_mul",
@@ -62,20 +62,15 @@ def _probe_work(plans: Iterable[Plan]) -> tuple[dict[str, str], list[str]]:
     return {each.class_name: each.source for each in probes}, work
 
 
-def _probe_seconds(plans: Iterable[Plan]) -> Mapping[str, float]:
-    sources, work = _probe_work(plans)
-    seconds = timings.read()
-    if not all(name in seconds for name in work):
-        seconds = timed(sources, work)
-        timings.update(seconds)
-    return seconds
-
-
 class Jvm(Device):
     name = "jvm"
     description = "Exported Java on this machine's JVM, after warm-up"
     unit = "ns"
     word_bits = 29
+
+    def __init__(self) -> None:
+        # A JVM takes seconds to warm up, so a plan's weights stand until it is calibrated again.
+        self._weights: dict[Plan, Weights] = {}
 
     def require_tools(self) -> None:
         find_jdk()
@@ -85,29 +80,52 @@ class Jvm(Device):
 
     def calibrate(self, plans: Sequence[Plan]) -> None:
         """Time them all in the same rounds if any is new, since a machine's speed drifts."""
-        _probe_seconds(plans)
+        seconds = timings.recall(_probe_work(plans)[1])
+        if seconds is None:
+            self._timed(plans, {}, [])
+        else:
+            self._weights |= {plan: _weights_from(plan, seconds) for plan in plans}
 
     def weights(self, plan: Plan) -> Weights:
-        return _weights_from(plan, _probe_seconds([plan]))
+        if plan not in self._weights:
+            self.calibrate([plan])
+        return self._weights[plan]
 
-    def measure(self, kernels: Sequence[Contents]) -> list[Measurement]:
+    def measure(
+        self, kernels: Sequence[Contents], functions: Sequence[str] | None = None
+    ) -> list[Measurement]:
         """Time the kernels in one JVM, and their plans' weights anew in the same rounds."""
         if not kernels:
             return []
-        sources, probed = _probe_work(each.plan for each in kernels)
         exports = [export_java(k.settings, k.plan, f"Kernel{n}") for n, k in enumerate(kernels)]
-        functions = [each.contents.measured_function for each in exports]
-        runs = []
+        functions = functions or [each.measured_function for each in kernels]
+        runs = {}
         for export, function in zip(exports, functions, strict=True):
             name = f"{export.class_name}Work"
-            sources[name] = kernel_work(export, function, name)
-            runs.append(f"{name}.run")
-        seconds = timed(sources, [*probed, *runs], exports=exports)
-        timings.update({name: seconds[name] for name in probed})
+            runs[name] = kernel_work(export, function, name)
+        seconds = self._timed([each.plan for each in kernels], runs, exports)
         return [
-            Measurement(function, 1e9 * seconds[run], export.answers)
-            for export, function, run in zip(exports, functions, runs, strict=True)
+            Measurement(function, 1e9 * seconds[f"{name}.run"], export.answers)
+            for export, function, name in zip(exports, functions, runs, strict=True)
         ]
+
+    def _timed(
+        self, plans: Sequence[Plan], runs: Mapping[str, str], exports: Sequence[JavaExport]
+    ) -> dict[str, float]:
+        """Time the plans' probes, which renews their weights, beside the `run` of other classes."""
+        sources, probes = _probe_work(plans)
+        work = [*probes, *(f"{name}.run" for name in runs)]
+        before = stopwatch.pace()
+        seconds = timed(
+            {**sources, **runs}, work, exports=exports, summary=stopwatch.quiet_quartiles
+        )
+        pace = max(before, stopwatch.pace())
+        timings.keep({name: seconds[name] for name in probes}, pace)
+        # Beside a measurement, a prediction must be for the machine as it was in those rounds.
+        slowdown = 1 if runs else timings.slowdown(pace)
+        scaled = {name: seconds[name] / slowdown for name in probes}
+        self._weights |= {plan: _weights_from(plan, scaled) for plan in plans}
+        return seconds
 
 
 DEVICE = Jvm()

@@ -20,6 +20,7 @@ _ARGUMENTS = {
     "mul_subgroup": "key, point",
     "mul_base": "key",
     "ecdh": "key, point, length",
+    "ecdh_cofactor": "key, point, length",
     "encode": "point, key[0]",
     "decode": "point, length",
     "mul_x": "key, point",
@@ -100,18 +101,22 @@ class _Answers:
     def _exchanges(self, base: Affine | None) -> Iterator[Answer]:
         is_valid = base is not None and multiple(self._model, self._group.order, base) is None
         point = self._sizes.point(self._own(base))
-        size = self._sizes.sec1_bytes
         for compressed in (False, True):
             encoded = self._sec1(base, compressed=compressed)
             yield Answer("encode", bytes([compressed]), point, len(encoded), encoded)
             yield Answer("decode", b"", encoded, 0 if is_valid else -1, point if is_valid else b"")
             for k in self._few if is_valid else self._few[-1:]:
-                product = multiple(self._model, k, base)
-                if not is_valid or product is None or self._own(product).at_infinity:
-                    yield Answer("ecdh", self._key(k), encoded, -1, bytes(size))
-                else:
-                    x = self._sec1(product, compressed=True)[1:]
-                    yield Answer("ecdh", self._key(k), encoded, 0, x)
+                product = multiple(self._model, k, base) if is_valid else None
+                yield self._secret("ecdh", k, encoded, product)
+        if self._contents.has_ecdh_cofactor:
+            for k in (self._group.order, *self._few[-2:]):
+                product = multiple(self._model, k * self._group.cofactor, base)
+                yield self._secret("ecdh_cofactor", k, encoded, product)
+
+    def _secret(self, function: str, k: int, encoded: bytes, product: Affine | None) -> Answer:
+        if product is None or self._own(product).at_infinity:
+            return Answer(function, self._key(k), encoded, -1, bytes(self._sizes.sec1_bytes))
+        return Answer(function, self._key(k), encoded, 0, self._sec1(product, compressed=True)[1:])
 
     def _bad_points(self) -> Iterator[Answer]:
         field = self._equation.field
@@ -128,6 +133,8 @@ class _Answers:
         if field.size < 256**size:
             bad.append(b"\x02" + field.size.to_bytes(size))
         yield from (Answer("ecdh", key, encoded, -1, bytes(size)) for encoded in bad)
+        if self._contents.has_ecdh_cofactor:
+            yield from (Answer("ecdh_cofactor", key, encoded, -1, bytes(size)) for encoded in bad)
 
     def _x_products(self, base: Affine | None) -> Iterator[Answer]:
         x = self._sizes.coordinate(self._own(base).x)

@@ -7,7 +7,7 @@ from ecfast.codegen.embedded.operations import Operations
 from ecfast.codegen.source import operations_of, runtime
 from ecfast.codegen.targets.cortex_m import CortexM
 from ecfast.codegen.thumb.emitters import SAVED_REGISTER_BYTES
-from ecfast.export.contents import Contents
+from ecfast.export.contents import EXCHANGES, Contents
 from ecfast.export.printer import print_program
 from ecfast.formulas.operations import lookup_sizes
 from ecfast.formulas.schema import lookup_elements, lookup_name
@@ -149,7 +149,7 @@ class _EmbeddedCode(Code):
         programs = (self._depth(self.program(name)) for name in names)
         deepest = max(SAVED_REGISTER_BYTES + conversions, *programs)
         # A function keeps its arguments. `ecdh` has four, and decodes in a frame that keeps four.
-        own = 2 * _frame_bytes(4) if function == "ecdh" else _frame_bytes(3)
+        own = 2 * _frame_bytes(4) if function in EXCHANGES else _frame_bytes(3)
         return own + deepest + self._margin_bytes()
 
     def _margin_bytes(self) -> int:

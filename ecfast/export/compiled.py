@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ecfast.codegen.source import COMPILER_FLAGS
-from ecfast.cost.calibration import Work
 from ecfast.errors import UnavailableError, VerificationError
+from ecfast.export.contents import EXCHANGES
 from ecfast.export.source import Export
 from ecfast.native.compiler import find_compiler
 from ecfast.native.loader import runs_here
+from ecfast.native.stopwatch import Work
 
 # Enough that a branch predictor cannot learn a variable-time method's scalars.
 _TIMED_KEYS = 256
@@ -23,15 +24,16 @@ int harness_wrong_answers(void)
     return wrong_answers(0);
 }}
 
-typedef int (*harness_function)(uint8_t *, const uint8_t *, const uint8_t *);
+typedef int (*harness_function)(uint8_t *, const uint8_t *, const uint8_t *, size_t);
 
 void harness_repeat(
-    harness_function function, size_t times, const uint8_t *keys, size_t size, const uint8_t *point)
+    harness_function function, size_t times, const uint8_t *keys, size_t size, const uint8_t *point,
+    size_t length)
 {{
     static size_t next;
     uint8_t out[POINT_BYTES];
     while (times--)
-        function(out, keys + (next++ & {last_key}) * size, point);
+        function(out, keys + (next++ & {last_key}) * size, point, length);
 }}
 """
 
@@ -79,11 +81,14 @@ class CompiledExport:
             bound = 256**size
         keys = b"".join(secrets.randbelow(bound).to_bytes(size) for _ in range(_TIMED_KEYS))
         point = contents.sizes.point(contents.curve.generator)
+        if function in EXCHANGES:
+            point = contents.encoded_generator
+        length = ctypes.c_size_t(len(point))
         called = getattr(self._library, f"{self._export.prefix}_{function}")
 
         def work(times: int) -> None:
             count = ctypes.c_size_t(times)
             key_size = ctypes.c_size_t(size)
-            self._library.harness_repeat(called, count, keys, key_size, point)
+            self._library.harness_repeat(called, count, keys, key_size, point, length)
 
         return work

@@ -8,10 +8,12 @@ from ecfast.codegen.source import Recipe
 from ecfast.cost.counting import counting_recipe
 from ecfast.export import encoding
 from ecfast.export.choice import settings_for, streams_digits
+from ecfast.formats.points import encode_sec1
 from ecfast.formulas.operations import layout_of
 from ecfast.ladders.tracing import Trace
 from ecfast.methods.base import Domain, Settings
 from ecfast.methods.chains import Chain
+from ecfast.methods.cofactor import field_trace_test, trace_clearing
 from ecfast.methods.fixed_base import WIDEST_WINDOW, fixed_base_settings
 from ecfast.methods.montgomery import MontgomeryLadder, trace_x_only
 from ecfast.model.curve import Description
@@ -24,6 +26,10 @@ from ecfast.native.loader import load_table
 # The most bytes of the generator's table, by the size of the target's words. A window of 6 at 521
 # bits fits the first. A 32-bit processor is taken to be a small one, with little flash.
 _BASE_TABLE_BYTES = {64: 512 << 10, 32: 48 << 10}
+# The functions of Diffie-Hellman, which take an encoded point and its length.
+EXCHANGES = ("ecdh", "ecdh_cofactor")
+# The product by the cofactor is straight-line code, so it is written only for a short one.
+_CLEARED_BITS = 16
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,14 @@ class Contents:
     def has_mul_x(self) -> bool:
         is_ladder = isinstance(self.settings.method, MontgomeryLadder)
         return is_ladder and isinstance(self.curve.equation, Montgomery)
+
+    @property
+    def has_ecdh_cofactor(self) -> bool:
+        return not self.has_one_ladder and self.curve.group.cofactor < 1 << _CLEARED_BITS
+
+    @property
+    def encoded_generator(self) -> bytes:
+        return encode_sec1(self.curve.equation, self.curve.generator, compressed=False)
 
     def _default(self, *, whole_curve: bool) -> Settings:
         """Give the curve's default method, over the formulas of this kernel."""
@@ -137,6 +151,10 @@ class Contents:
         if not self.has_one_ladder:
             traces["reduce_any"] = encoding.trace_reduction(curve, points, curve.group.curve_order)
             traces["any"] = self.anywhere.trace(Domain.CURVE)
+        if test := field_trace_test(curve.group):
+            traces["is_double"] = encoding.trace_is_double(curve, points, test)
+        if self.has_ecdh_cofactor:
+            traces["clear"] = trace_clearing(self.anywhere)
         if self.base is not None:
             traces["base"] = self.base.trace(Domain.FIXED_BASE)
         if self.chain is not None:

@@ -11,6 +11,7 @@ from ecfast.ladders.integers import WORD_BITS, Integer, words_for
 from ecfast.ladders.recorder import Recorder
 from ecfast.ladders.tape import Span, Unit
 from ecfast.ladders.tracing import Trace, Tracer
+from ecfast.methods.cofactor import TraceTest
 from ecfast.model.binary import CharacteristicTwo
 from ecfast.model.curve import Description
 from ecfast.model.equation import Coordinates
@@ -206,6 +207,21 @@ def trace_is_identity(curve: Description, points: PointFormulas) -> Trace:
     block = routine.tracer.elements(2)
     flag = routine.apply("is_identity", decoding.is_point, block, x=signed(x), y=signed(y))
     return routine.tracer.outputs([flag])
+
+
+def trace_is_double(curve: Description, points: PointFormulas, test: TraceTest) -> Trace:
+    """Trace the test of a binary curve's point by the trace of its x."""
+    routine = _Routine(curve, points)
+    coefficients = routine.store(routine.tracer.elements(2).part(0, 1))
+    stride = WORD_BITS * routine.sizes.coefficient_words
+    bits = Integer.of(routine.tape, test.parity ^ 1)
+    for number, coefficient in enumerate(coefficients):
+        if mask := (test.mask >> (number * stride)) % (1 << stride):
+            bits ^= coefficient & mask
+    # Each step adds the upper half of the bits to the lower, until the lowest is their parity.
+    for power in reversed(range((bits.bits - 1).bit_length())):
+        bits ^= bits >> (1 << power)
+    return routine.tracer.outputs([(bits & 1).span])
 
 
 def trace_from_number(curve: Description, points: PointFormulas) -> Trace:

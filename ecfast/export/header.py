@@ -172,6 +172,18 @@ def _scalar_functions(contents: Contents, name: str) -> list[str]:
     ]
 
 
+def _cofactor_function(name: str) -> list[str]:
+    return [
+        _comment(
+            f"SEC 1's cofactor Diffie-Hellman: as {name}_ecdh, for cofactor * scalar * point. The "
+            "point need not have the generator's order, which saves the test of that. Both peers "
+            "must use the same one of the two functions."
+        ),
+        f"int {name}_ecdh_cofactor(uint8_t *out, const uint8_t *scalar, const uint8_t *encoded, "
+        "size_t length);\n",
+    ]
+
+
 def _x_function(contents: Contents, name: str) -> list[str]:
     refusal = "An x of any value is taken modulo p."
     if contents.sizes.coefficients > 1:
@@ -213,6 +225,8 @@ def _chain_function(contents: Contents, name: str) -> list[str]:
 def header_of(contents: Contents, name: str) -> str:
     """Write the header, whose symbols start with the name."""
     declarations = _scalar_functions(contents, name)
+    if contents.has_ecdh_cofactor:
+        declarations += _cofactor_function(name)
     if contents.has_mul_x:
         declarations += _x_function(contents, name)
     if contents.chain is not None:

@@ -37,8 +37,14 @@ def _runs(contents: Contents, function: str) -> list[_Run]:
 
     anywhere = "subgroup" if contents.has_one_ladder else "any"
     point = [("on_curve", 2)]
-    order = [*ladder(anywhere, 2), ("is_identity", 4)] if contents.curve.group.cofactor > 1 else []
-    sec1 = [("from_number", 1), ("find_y", 1), *point, ("is_identity", 2), *order]
+    order: list[_Run] = []
+    if "is_double" in contents.traces:
+        order = [("is_double", 2)]
+    elif contents.curve.group.cofactor > 1:
+        order = [*ladder(anywhere, 2), ("is_identity", 4)]
+    sec1 = [("from_number", 1), ("find_y", 1), *point, ("is_identity", 2)]
+    checked = "subgroup" if contents.curve.group.holds_all_torsion else anywhere
+    secret = [*ladder(checked, 0), ("to_number", 2)]
     match function:
         case "mul":
             return point + ladder(anywhere, 0)
@@ -47,9 +53,11 @@ def _runs(contents: Contents, function: str) -> list[_Run]:
         case "mul_base":
             return point + ladder("base", 0)
         case "ecdh":
-            return [*sec1, *ladder("subgroup", 0), *ladder(anywhere, 0), ("to_number", 2)]
+            return [*sec1, *order, *secret]
+        case "ecdh_cofactor":
+            return [*sec1, ("clear", 0), *secret]
         case "decode":
-            return sec1
+            return [*sec1, *order]
         case "encode":
             return [*point, ("is_identity", 2), ("to_number", 2), ("y_bit", 2)]
         case "mul_x":

@@ -115,6 +115,10 @@ def _constants(contents: Contents, prefix: str) -> Iterator[str]:
         "REDUCE_CHECKED": "program_reduce" if group.holds_all_torsion else "REDUCE_ANY",
         "LADDER_CHECKED": "program_subgroup" if group.holds_all_torsion else "LADDER_ANY",
     }
+    if "is_double" in contents.traces:
+        macros["HAS_TRACE_TEST"] = 1
+    if contents.has_ecdh_cofactor:
+        macros["HAS_ECDH_COFACTOR"] = 1
     if contents.has_mul_x:
         macros["HAS_MUL_X"] = 1
     if contents.chain is not None:
@@ -211,6 +215,9 @@ def _public_functions(code: Code, prefix: str) -> Iterator[str]:
         yield f"#ifdef ECFAST_NO_BASE_TABLE\n{without_table}#else\n{with_table}#endif\n"
 
     yield defined("ecdh", f"{scalar}, {encoded}", "agree(scalar, encoded, length)")
+    if contents.has_ecdh_cofactor:
+        call = "agree_with_cofactor(scalar, encoded, length)"
+        yield defined("ecdh_cofactor", f"{scalar}, {encoded}", call)
     if contents.has_mul_x:
         yield defined("mul_x", f"{scalar}, const uint8_t *x", "multiply_x(scalar, x)")
     if contents.chain is not None:

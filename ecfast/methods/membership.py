@@ -8,6 +8,7 @@ from ecfast.ladders.tracing import Trace, Tracer
 from ecfast.ladders.values import FINITE, Form, Value
 from ecfast.methods import sparse
 from ecfast.methods.base import Domain, Settings
+from ecfast.methods.cofactor import small_multiple
 from ecfast.model.membership import exceptional_order, membership_relation
 
 # A row of 8 odd multiples saves a fifth of the additions of a row of 4, and takes four more.
@@ -40,7 +41,7 @@ def trace_membership(settings: Settings) -> Trace:
     total = sparse.add_parts_vartime(group, parts, images, entries, sparse.add_terms_vartime)
     is_member = _is_identity(recorder, total)
     if len(relation) > 1:
-        small = _times(group, exceptional_order(settings.curve, len(relation)), point)
+        small = small_multiple(group, exceptional_order(settings.curve, len(relation)), point)
         is_member &= 1 - _is_identity(recorder, small)
     return tracer.outputs([is_member.span])
 
@@ -53,15 +54,6 @@ def _constant(recorder: Recorder, number: int, bound: int) -> Integer:
     """Give a constant with the range that all the parts have, so that they are recoded alike."""
     exact = Integer.of(recorder.tape, number)
     return Integer(recorder.tape, exact.widened(bound.bit_length() // 64 + 1), -bound, bound)
-
-
-def _times(group: TracingGroup, k: int, point: Value) -> Value:
-    total = point
-    for bit in f"{k:b}"[1:]:
-        total = group.double(total)
-        if bit == "1":
-            total = group.add(total, point)
-    return total
 
 
 def _is_identity(recorder: Recorder, value: Value) -> Integer:

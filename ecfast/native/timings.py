@@ -1,17 +1,32 @@
-"""The cache of this machine's calibration: seconds, by name."""
+"""The cache of this machine's calibration.
+
+Each timing is kept with its pace, which is the yardstick's time in the same rounds. It is dropped
+as soon as the machine is seen to run clearly quicker than that, since it was then taken under load.
+"""
 
 import json
 import platform
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache as once
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import NamedTuple
 
 from ecfast.formats.files import write_whole
-from ecfast.native import cache
+from ecfast.native import cache, stopwatch
+
+# On a quiet machine the pace varies by a few percent. A core that is shared adds a fifth or more.
+BUSY = 1.1
+
+
+class _Timing(NamedTuple):
+    seconds: float
+    pace: float
+
 
 # Where the cache cannot be written, a process still calibrates only once.
-_unsaved: dict[str, float] = {}
+_unsaved: dict[str, _Timing] = {}
 
 
 @once
@@ -26,16 +41,45 @@ def _name() -> str:
     return f"{cache.TIMINGS_PREFIX}{cache.digest(repr(identity).encode())}.json"
 
 
-def read() -> dict[str, float]:
-    with suppress(OSError, ValueError, AttributeError, RecursionError):
-        stored = json.loads((cache.directory() / _name()).read_bytes()).items()
-        return {n: time for n, time in stored if type(time) is float and 0 < time < 1} | _unsaved
+def _stored() -> dict[str, _Timing]:
+    with suppress(OSError, ValueError, TypeError, AttributeError, RecursionError):
+        entries = json.loads((cache.directory() / _name()).read_bytes()).items()
+        timings = {name: _Timing(*pair) for name, pair in entries}
+        if all(0 < number < 1 for each in timings.values() for number in each):
+            return timings | _unsaved
     return dict(_unsaved)
 
 
-def update(seconds: dict[str, float]) -> None:
-    _unsaved.update(seconds)
+def _sound(timings: Mapping[str, _Timing], pace: float) -> tuple[dict[str, _Timing], float]:
+    """Give the timings that no quicker pace discredits, and the quickest pace known."""
+    quickest = min([pace, *(each.pace for each in timings.values())])
+    return {n: each for n, each in timings.items() if each.pace <= BUSY * quickest}, quickest
+
+
+def slowdown(pace: float) -> float:
+    """Give the factor by which a pace is slower than the quickest that this machine has shown."""
+    return pace / _sound(_stored(), pace)[1]
+
+
+def recall(names: Collection[str]) -> dict[str, float] | None:
+    """Give the seconds of each at the quickest pace known, or None if one must be timed."""
+    stored = _stored()
+    if not all(name in stored for name in names):
+        return None
+    sound, quickest = _sound(stored, stopwatch.pace())
+    if not all(name in sound for name in names):
+        return None
+    return {name: sound[name].seconds * quickest / sound[name].pace for name in names}
+
+
+def keep(seconds: Mapping[str, float], pace: float) -> None:
+    """Store timings, unless the machine is known to be quicker than it was as they were taken."""
+    stored = _stored()
+    if pace > BUSY * _sound(stored, pace)[1]:
+        return
+    fresh = {name: _Timing(each, pace) for name, each in seconds.items()}
+    _unsaved.update(fresh)
     if folder := cache.private_directory():
         with suppress(OSError):
-            write_whole(folder / _name(), json.dumps(read()).encode())
+            write_whole(folder / _name(), json.dumps(_sound(stored | fresh, pace)[0]).encode())
             _unsaved.clear()

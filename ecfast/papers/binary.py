@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from ecfast.arithmetic import loading
-from ecfast.cost.calibration import Work
 from ecfast.exact.fields import sage_element
 from ecfast.exact.numbers import is_irreducible
 from ecfast.exact.session import sage
 from ecfast.model.binary import carryless, divide
 from ecfast.native import blocks
+from ecfast.native.stopwatch import Work
 from ecfast.papers.listings import binary as listings
 from ecfast.papers.listings.binary import Repair
 from ecfast.papers.listings.runs import name_of, outcome

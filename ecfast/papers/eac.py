@@ -7,10 +7,10 @@ from math import log2
 from ecfast import cost, eac
 from ecfast._ext.fields.gmp import GmpArithmetic
 from ecfast.arithmetic import loading
-from ecfast.cost.calibration import Work
 from ecfast.cost.comparison import workload
 from ecfast.exact.session import gmp
 from ecfast.native.generic import interpreted_table
+from ecfast.native.stopwatch import Work
 from ecfast.papers import eac_appendix, eac_java, eac_memory, eac_operations
 from ecfast.papers.eac_rivals import CHAINS, RIVALS
 from ecfast.papers.listings.runs import name_of

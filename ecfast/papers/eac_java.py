@@ -7,7 +7,6 @@ from itertools import product
 from ecfast import eac
 from ecfast.arithmetic import loading
 from ecfast.arithmetic.kernel import Kernel
-from ecfast.cost.calibration import minima
 from ecfast.devices.java_timing import QUICK, timed, work_class
 from ecfast.devices.jdk import find_jdk
 from ecfast.eac.results import recoverable_power
@@ -16,6 +15,7 @@ from ecfast.exact.session import sage
 from ecfast.export.java.source import JavaExport
 from ecfast.export.java.syntax import braced
 from ecfast.methods.base import Domain
+from ecfast.native.stopwatch import minima
 from ecfast.papers.big_integer import IMPORT, Case, ladder_class, literal
 from ecfast.papers.eac_rivals import CHAINS, RIVALS
 from ecfast.papers.rows import Row, experiment, not_run

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from ecfast.arithmetic import loading
 from ecfast.codegen.source import Recipe
-from ecfast.cost.calibration import minima
 from ecfast.cost.means import settings_of
 from ecfast.devices.java_probes import probe_class
 from ecfast.devices.java_timing import kernel_work, timed
 from ecfast.devices.jdk import find_jdk
 from ecfast.errors import UnavailableError
 from ecfast.export.java.source import export_java, java_plan
+from ecfast.native.stopwatch import minima
 from ecfast.papers import bouncy_castle
 from ecfast.papers.measures import duration
 from ecfast.papers.rows import Row, experiment

@@ -5,7 +5,6 @@ from typing import Any
 
 from ecfast.arithmetic import loading
 from ecfast.arithmetic.curve import Curve
-from ecfast.cost.calibration import Work, best_seconds
 from ecfast.cost.comparison import workload
 from ecfast.custom.efd import body_of, parse
 from ecfast.custom.formulas import Formula
@@ -13,6 +12,7 @@ from ecfast.exact.curves import count_points
 from ecfast.exact.numbers import prove_prime
 from ecfast.formulas.operations import programs
 from ecfast.formulas.sets.choice import point_formulas
+from ecfast.native.stopwatch import Work, best_seconds
 from ecfast.program.counts import Counts
 
 

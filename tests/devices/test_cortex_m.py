@@ -13,7 +13,7 @@ from specimens import EVERYTHING, SAMPLE, SMALL, TINY, gls_curve, tiny
 import ecfast
 from ecfast.devices.registry import DEVICES
 from ecfast.export.answers import known_answers
-from ecfast.export.contents import Contents
+from ecfast.export.contents import EXCHANGES, Contents
 from ecfast.methods.registry import METHODS
 
 pytestmark = pytest.mark.tools
@@ -24,7 +24,7 @@ def check_it_leaves_nothing(board, curve):
     contents = board.contents
     point = raw(curve, (curve.generator.x, curve.generator.y))
     encoded = curve.generator.to_bytes()
-    others = {"mul_base": [], "ecdh": [encoded, len(encoded)]}
+    others = {"mul_base": [], **dict.fromkeys(EXCHANGES, (encoded, len(encoded)))}
     for function in set(board.functions) - {"encode", "decode"}:
         size = contents.chain_bytes if function == "mul_chain" else contents.scalar_bytes
         first, second = (

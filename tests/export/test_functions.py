@@ -52,6 +52,20 @@ def check_exchange(library, k, point):
         expected = 0, sec1_number(point.curve, answer[0])
     for compressed in (False, True):
         assert library.ecdh(k, point.to_bytes(compressed)) == expected, (k, point)
+    check_cofactor_exchange(library, k, point)
+
+
+def check_cofactor_exchange(library, k, point):
+    curve = point.curve
+    if not (1 < curve.cofactor < 2**16 and curve.description.group.is_odd_prime):
+        return
+    answer = oracle.product(k * curve.cofactor, point)
+    expected = -1, bytes(library.sizes["SECRET_BYTES"])
+    if isinstance(answer, tuple):
+        expected = 0, sec1_number(curve, answer[0])
+    encoded = point.to_bytes()
+    arguments = library.scalar(k), encoded, len(encoded)
+    assert library.call("ecdh_cofactor", "SECRET_BYTES", *arguments) == expected, (k, point)
 
 
 def check_on_random_scalars(library, curve):

@@ -104,10 +104,14 @@ INLINED int is_identity(WORKSPACE, int at_infinity)
 /* Whether the generator's order takes this public point to the identity. */
 INLINED int has_the_order(WORKSPACE)
 {
+#ifdef HAS_TRACE_TEST
+    return test_point(e, w, program_is_double);
+#else
     if (!HAS_COFACTOR)
         return 1;
     ecfast_copy(e + 2, e, 2 * ELEMENT_BYTES);
     return is_identity(e + 2, w, run_ladder(e + 2, w, ORDER, REDUCE_ANY, LADDER_ANY));
+#endif
 }
 
 /* Reads one of SEC 1's field elements. Returns 0 if it is outside the field. */
@@ -125,8 +129,9 @@ INLINED void write_sec1_element(WORKSPACE, uint8_t *bytes, size_t which)
     write_number(bytes, w, SEC1_BYTES);
 }
 
-/* SEC 1's full validation of a public key. Returns 0 unless the point passes. */
-FRAMED int read_sec1_point(WORKSPACE, const uint8_t *encoded, size_t length)
+/* SEC 1's partial validation of a public key. Returns 0 unless it is a point of the curve, other
+ * than the identity. */
+INLINED int read_any_sec1_point(WORKSPACE, const uint8_t *encoded, size_t length)
 {
     const int has_y = length == 1 + 2 * SEC1_BYTES && encoded[0] == 4;
     const int is_compressed = length == 1 + SEC1_BYTES && (encoded[0] == 2 || encoded[0] == 3);
@@ -141,7 +146,13 @@ FRAMED int read_sec1_point(WORKSPACE, const uint8_t *encoded, size_t length)
         if (!w[0])
             return 0;
     }
-    return test_point(e, w, program_on_curve) && !is_identity(e, w, 0) && has_the_order(e, w);
+    return test_point(e, w, program_on_curve) && !is_identity(e, w, 0);
+}
+
+/* SEC 1's full validation. Returns 0 unless the point passes. */
+FRAMED int read_sec1_point(WORKSPACE, const uint8_t *encoded, size_t length)
+{
+    return read_any_sec1_point(e, w, encoded, length) && has_the_order(e, w);
 }
 
 INLINED int decode(WORKSPACE, uint8_t *out, const uint8_t *encoded, size_t length)
@@ -170,9 +181,10 @@ INLINED int encode(WORKSPACE, uint8_t *out, const uint8_t *bytes, int compressed
     return 1 + 2 * SEC1_BYTES;
 }
 
-INLINED int agree(WORKSPACE, uint8_t *out, const uint8_t *scalar, const uint8_t *encoded, size_t length)
+/* Multiplies the peer's point if it is valid, and writes the product's x or else zeros. */
+INLINED int write_secret(WORKSPACE, uint8_t *out, const uint8_t *scalar, int is_valid)
 {
-    if (!read_sec1_point(e, w, encoded, length)) {
+    if (!is_valid) {
         ecfast_clear(w, 8 * SEC1_WORDS);
         write_number(out, w, SEC1_BYTES);
         return -1;
@@ -185,6 +197,29 @@ INLINED int agree(WORKSPACE, uint8_t *out, const uint8_t *scalar, const uint8_t 
         out[i] &= kept;
     return -fails;
 }
+
+INLINED int agree(WORKSPACE, uint8_t *out, const uint8_t *scalar, const uint8_t *encoded, size_t length)
+{
+    return write_secret(e, w, out, scalar, read_sec1_point(e, w, encoded, length));
+}
+
+#ifdef HAS_ECDH_COFACTOR
+/* Reads any point, and multiplies it by the cofactor. Returns 0 if that leaves the identity. The
+ * generator's order is odd and kills the product, so that is no other point at infinity. */
+FRAMED int read_cleared_point(WORKSPACE, const uint8_t *encoded, size_t length)
+{
+    if (!read_any_sec1_point(e, w, encoded, length))
+        return 0;
+    program_clear(e, w);
+    return !w[0] && !is_identity(e, w, 0);
+}
+
+INLINED int agree_with_cofactor(
+    WORKSPACE, uint8_t *out, const uint8_t *scalar, const uint8_t *encoded, size_t length)
+{
+    return write_secret(e, w, out, scalar, read_cleared_point(e, w, encoded, length));
+}
+#endif
 
 #ifdef HAS_MUL_X
 INLINED int multiply_x(WORKSPACE, uint8_t *out, const uint8_t *scalar, const uint8_t *x)

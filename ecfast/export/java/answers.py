@@ -11,6 +11,7 @@ _CALLS = {
     "mul_subgroup": ("key, point", "POINT_BYTES"),
     "mul_base": ("key", "POINT_BYTES"),
     "ecdh": ("key, point", "SECRET_BYTES"),
+    "ecdh_cofactor": ("key, point", "SECRET_BYTES"),
     "encode": ("point, key[0]", "UNCOMPRESSED_BYTES"),
     "decode": ("point", "POINT_BYTES"),
     "mul_x": ("key, point", "COORDINATE_BYTES"),

@@ -73,6 +73,7 @@ def export_java(settings: Settings, plan: Plan, class_name: str) -> JavaExport:
         public_constants(contents),
         f"private {class_name}() {{}}",
         runtime("functions.java"),
+        *([runtime("ecdh_cofactor.java")] if contents.has_ecdh_cofactor else []),
         *_x_function(contents),
         *_chain_function(contents, members),
         *_constants(contents),

@@ -58,15 +58,7 @@ public static int ecdh(byte[] out, byte[] scalar, byte[] encoded, int length) {
     int[] e = newLimbs();
     long[] w = new long[WORD_COUNT];
     try {
-        if (!readSec1Point(e, w, encoded, length)) {
-            keepIf(out, 0);
-            return -1;
-        }
-        long atInfinity = runLadder(e, w, AT_PRODUCT, scalar, AT_POINT, LADDER_CHECKED);
-        int fails = (int) (atInfinity | isIdentity(e, w, AT_PRODUCT, atInfinity));
-        writeSec1Element(e, w, out, 0, AT_PRODUCT);
-        keepIf(out, fails ^ 1);
-        return -fails;
+        return writeSecret(e, w, out, scalar, readSec1Point(e, w, encoded, length));
     } finally {
         wipe(e, w);
     }
@@ -286,8 +278,8 @@ private static boolean findY(int[] e, long[] w, int bit) {
     return w[AT_FLAG] != 0;
 }
 
-/* Reads a point to AT_POINT, with SEC 1's full validation of a public key. */
-private static boolean readSec1Point(int[] e, long[] w, byte[] encoded, int length) {
+/* Reads a point of the curve, other than the identity, to AT_POINT. */
+private static boolean readAnySec1Point(int[] e, long[] w, byte[] encoded, int length) {
     boolean isRead = false;
     if (length == UNCOMPRESSED_BYTES && encoded[0] == 4) {
         isRead = readSec1Element(e, w, AT_POINT, encoded, 1)
@@ -295,5 +287,23 @@ private static boolean readSec1Point(int[] e, long[] w, byte[] encoded, int leng
     } else if (length == COMPRESSED_BYTES && (encoded[0] == 2 || encoded[0] == 3)) {
         isRead = readSec1Element(e, w, AT_POINT, encoded, 1) && findY(e, w, encoded[0] & 1);
     }
-    return isRead && isOnCurve(e, w) && isIdentity(e, w, AT_POINT, 0) == 0 && hasTheOrder(e, w);
+    return isRead && isOnCurve(e, w) && isIdentity(e, w, AT_POINT, 0) == 0;
+}
+
+/* The same, with SEC 1's full validation of a public key. */
+private static boolean readSec1Point(int[] e, long[] w, byte[] encoded, int length) {
+    return readAnySec1Point(e, w, encoded, length) && hasTheOrder(e, w);
+}
+
+/* Multiplies the peer's point at AT_POINT if it is valid, and writes the product's x or else zeros. */
+private static int writeSecret(int[] e, long[] w, byte[] out, byte[] scalar, boolean isValid) {
+    if (!isValid) {
+        keepIf(out, 0);
+        return -1;
+    }
+    long atInfinity = runLadder(e, w, AT_PRODUCT, scalar, AT_POINT, LADDER_CHECKED);
+    int fails = (int) (atInfinity | isIdentity(e, w, AT_PRODUCT, atInfinity));
+    writeSec1Element(e, w, out, 0, AT_PRODUCT);
+    keepIf(out, fails ^ 1);
+    return -fails;
 }
