@@ -17,7 +17,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: fuzz check-tools check-sanitizers check-installs check-conda check-lowest check-all
 
 run: $(VENV)/runnable
-	"$(BIN)/curvesearch" design --security 128 --family j0 --out "$(OUT)" --force
+	"$(BIN)/curvesearch" design --security 128 --out "$(OUT)" --force
 
 test: install
 	$(PYTEST)

@@ -46,6 +46,7 @@ CALLS = [
     (KERNEL.mul_many, [[5], [POINT]], {}),
     (KERNEL.mul_many, [bytes(22), POINT], {}),
     (KERNEL.mul_many, [[5], POINT.to_bytes()], {}),
+    (KERNEL.ecdh, [5, POINT.to_bytes()], {}),
     (KERNEL.mul_halves, [1, 2, POINT], {}),
     (KERNEL.split, [5], {}),
     (KERNEL.count, [5, POINT], {}),
@@ -130,9 +131,9 @@ def test_a_wrong_type_is_an_ecfast_error(call):
 
 @pytest.mark.parametrize("module", [ecfast, cost, eac, curvesearch])
 def test_no_public_function_is_left_out(module):
-    """Users' formulas and ladders, and the check under Valgrind, have tests of their own."""
+    """Users' formulas and ladders, a design and the check under Valgrind have tests of their own."""
     own = {ecfast.coordinates, ecfast.formula, ecfast.read_formula, ecfast.ladder}
-    own.add(ecfast.check_constant_time)
+    own |= {ecfast.check_constant_time, curvesearch.design}
     tried = {call[0] for call in CALLS} | own
     functions = filter(inspect.isfunction, (getattr(module, name) for name in module.__all__))
     assert [f for f in functions if f not in tried and inspect.signature(f).parameters] == []

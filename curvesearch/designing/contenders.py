@@ -1,32 +1,32 @@
 """Costs every family at one security level, from its field and form, before any search."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from math import inf
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import ecfast
 from curvesearch.automorphisms import evident_automorphisms
-from curvesearch.designing.fitting import NO_LIMITS, Fit, Limits, best_fit
-from curvesearch.finding.families import FAMILIES, family_of
-from curvesearch.finding.families.base import Family, Judge
+from curvesearch.designing.brief import Brief, family_named
+from curvesearch.designing.fitting import Estimator
+from curvesearch.designing.margins import could_beat
+from curvesearch.designing.workloads import Estimate
+from curvesearch.finding.families import family_of
+from curvesearch.finding.families.base import Judge
 from curvesearch.finding.options import can_reach_level, checked_query
 from curvesearch.finding.query import Query
 from curvesearch.finding.search import Search
-from curvesearch.security import Level
 from ecfast import catalogue
-from ecfast.codegen.contract import Plan
 from ecfast.cost import Platform
-from ecfast.cost.sketches import cheapest
 from ecfast.errors import InvalidValueError
-from ecfast.methods.base import Settings
 from ecfast.model.curve import Description
 from ecfast.model.field import FiniteField
 from ecfast.model.limits import ceil_div
 from ecfast.report.progress import Show, progress
 
-# Each family's forms, with the options that make its arithmetic quickest.
+# Each family's forms, with the options that make its arithmetic quickest. Between equal cofactors,
+# a tie goes to the earlier.
 _VARIANTS: list[tuple[str, dict[str, Any]]] = [
     ("j0", {}),
     ("j1728", {}),
@@ -53,120 +53,123 @@ _SMALLER_BITS = 8
 _STAND_IN_BITS = 1.12
 
 
-@dataclass(frozen=True)
-class Brief:
-    """What the user asks of a design."""
+class Fate(Enum):
+    """What became of a family."""
 
-    level: Level
-    platform: Platform
-    families: Sequence[str] = ()
-    twist_secure: bool = False
-    variable_time: bool = False
-    allow_warnings: bool = False
-    catalogue: bool = True
-    max_c: str | None = None
-    limits: Limits = NO_LIMITS
-
-    def fit(self, curve: Description, family: str, limits: Limits) -> Fit:
-        """Choose a curve's kernel on the platform's device."""
-        assert self.platform.device is not None
-        is_constant = not self.variable_time
-        return best_fit(
-            self.platform.device, curve, limits, constant_time=is_constant, chains=family == "eac"
-        )
-
-    def tolerates(self, family: str, warnings: Set[str]) -> bool:
-        """Tell whether to accept warnings. Naming a family accepts those that every member gets."""
-        if self.allow_warnings or not warnings:
-            return True
-        return family in self.families and warnings <= _named(family).warnings
+    OPEN = auto()
+    RULED_OUT = auto()
+    TOO_LARGE = auto()
+    NOT_FOUND = auto()
+    PREDICTED_SLOWER = auto()
+    # Within the model's error of the winner, on a platform that cannot be measured.
+    TOO_CLOSE = auto()
+    MEASURED_SLOWER = auto()
+    TIED = auto()
+    WINNER = auto()
 
 
-@dataclass
+@dataclass(eq=False)
 class Contender:
+    """One form of a family, and all that a design learns of it."""
+
     family: str
     form: str
-    discriminant: int | None = None
+    discriminant: int | None
+    # Its place in the fixed order.
+    precedence: int
+    fate: Fate = Fate.OPEN
     status: str = ""
     # What the audit warns of in every member, if that alone rules the family out.
     concern: str = ""
     query: Query | None = None
-    stand_in: ecfast.Curve | None = None
-    cost: float = 0
-    settings: Settings | None = None
+    # A catalogue curve that saves counting points, and then the curve that was found.
+    curve: ecfast.Curve | None = None
+    # The field whose weights it was ranked by.
+    weighed_as: FiniteField | None = None
+    estimate: Estimate | None = None
+    measured: float | None = None
 
     @property
     def label(self) -> str:
-        if len(_named(self.family).forms) == 1:
+        if len(family_named(self.family).forms) == 1:
             return self.family
         if self.discriminant:
             return f"{self.family} ({self.form}, D = {self.discriminant})"
         return f"{self.family} ({self.form})"
 
+    @property
+    def predicted(self) -> Estimate:
+        """The estimate of a family that has been costed."""
+        assert self.estimate is not None
+        return self.estimate
+
+    def settle(self, fate: Fate, status: str) -> None:
+        self.fate = fate
+        self.status = status
+
 
 class _Draft(NamedTuple):
-    """The curves whose costs stand for a contender's, and their plans if there is a device."""
+    """The curves whose costs stand for a contender's, each with the field that weighs it."""
 
     contender: Contender
-    members: list[tuple[Query, Description]]
-    plans: list[Plan]
+    members: list[tuple[Query, Description, FiniteField]]
 
 
 @contextmanager
-def _noting_refusal(contender: Contender) -> Iterator[None]:
+def noting_refusal(contender: Contender, fate: Fate = Fate.RULED_OUT) -> Iterator[None]:
+    """Rule the family out with the reason of any refusal."""
     try:
         yield
     except InvalidValueError as refusal:
-        contender.status = f"ruled out: {refusal}"
+        contender.settle(fate, f"ruled out: {refusal}")
 
 
-def _named(family: str) -> Family:
-    return FAMILIES["j0" if family == "eac" else family]
-
-
-def rank(brief: Brief) -> list[Contender]:
+def rank(brief: Brief, estimator: Estimator) -> list[Contender]:
     """List the families: the cheapest first, then those ruled out, with the reason as status."""
     contenders = []
     drafts = []
     with progress() as show:
-        for family, options in _VARIANTS:
-            form = options.get("form", _named(family).forms[0])
-            contender = Contender(family, form, options.get("discriminant"))
+        for precedence, (family, options) in enumerate(_VARIANTS):
+            form = options.get("form", family_named(family).forms[0])
+            contender = Contender(family, form, options.get("discriminant"), precedence)
             show(f"sketching {contender.label}")
-            with _noting_refusal(contender):
+            with noting_refusal(contender):
                 drafts.append(_draft(contender, brief, options))
             contenders.append(contender)
-        if (device := brief.platform.device) is not None:
-            show(f"measuring field operations on {device.name}")
-            device.calibrate([plan for each in drafts for plan in each.plans])
+        show(f"measuring field operations on {brief.platform.name}")
+        estimator.calibrate(field for each in drafts for field in _fields(each, brief))
         for draft in drafts:
             show(f"costing {draft.contender.label}")
-            with _noting_refusal(draft.contender):
-                _cost(draft, brief)
+            with noting_refusal(draft.contender):
+                _cost(draft, brief, estimator)
         if brief.limits.are_set:
-            _apply_limits([each for each in contenders if not each.status], brief, show)
-    return sorted(contenders, key=lambda each: (bool(each.status), each.cost))
+            _apply_limits([each for each in contenders if not each.status], brief, estimator, show)
+    return sorted(
+        contenders, key=lambda each: (bool(each.status), each.estimate.cost if each.estimate else 0)
+    )
 
 
-def _apply_limits(contenders: list[Contender], brief: Brief, show: Show) -> None:
+def _apply_limits(
+    contenders: list[Contender], brief: Brief, estimator: Estimator, show: Show
+) -> None:
     """Cost the families again within the limits, which can only slow them.
 
     That takes builds, so it stops at those that lose even without the limits.
     """
-    best = inf
-    for contender in sorted(contenders, key=lambda each: each.cost):
-        if contender.cost > best:
+    leader = None
+    for contender in sorted(contenders, key=lambda each: each.predicted.cost):
+        if leader and not could_beat(contender.predicted, leader, brief.platform):
             return
-        assert contender.settings
         show(f"fitting {contender.label} to the limits")
-        with _noting_refusal(contender):
-            fit = brief.fit(contender.settings.curve, contender.family, brief.limits)
-            contender.cost, contender.settings = fit.cost, fit.contents.settings
-            best = min(best, fit.cost)
+        with noting_refusal(contender, Fate.TOO_LARGE):
+            fit = estimator.fitted(contender.predicted.contents.curve, contender.family)
+            contender.estimate = fit
+            if leader is None or fit.cost < leader.cost:
+                leader = fit
 
 
 def _require_no_warning(family: str, brief: Brief) -> None:
-    kind = _named(family)
+    kind = family_named(family)
     if not brief.tolerates(family, kind.warnings):
         raise InvalidValueError(f"its audit warns of {kind.concern}")
 
@@ -174,7 +177,7 @@ def _require_no_warning(family: str, brief: Brief) -> None:
 def _draft(contender: Contender, brief: Brief, options: dict[str, Any]) -> _Draft:
     family = contender.family
     level = brief.level
-    if brief.families and family not in brief.families:
+    if not brief.asks_for(family):
         raise InvalidValueError("it is not among the families asked for")
     if family == "oef":
         # Timing a field of so high a degree is slow, so it is costed only if it may win.
@@ -182,52 +185,50 @@ def _draft(contender: Contender, brief: Brief, options: dict[str, Any]) -> _Draf
         # The widest p whose products a word can still add up, within the limit on the degree.
         word = max(min(brief.platform.word_bits, 32), ceil_div(level.bits, 15))
         options = options | {"word_bits": word}
-    if not _named(family).is_binary:
+    if not family_named(family).is_binary:
         options = options | {"max_c": brief.max_c}
     query = checked_query(
         family, security=level.bits, strict=level.strict, twist_secure=brief.twist_secure, **options
     )
-    members = list(_members(query, brief.platform))
+    # Fields of as many words take the same weights, except on a device, which measures each.
+    by_words: dict[int, FiniteField] = {}
+    members = []
+    for smaller, member in _members(query, brief.platform):
+        like = member.equation.field
+        if brief.platform.device is None:
+            like = by_words.setdefault(ceil_div(smaller.bits[0], brief.platform.word_bits), like)
+        else:
+            # This refuses a kind of field that the device lacks.
+            brief.platform.device.plan(like)
+        members.append((smaller, member, like))
     if not members:
         raise InvalidValueError("it has no field within the bound on c")
-    device = brief.platform.device
-    if device is None:
-        return _Draft(contender, members, [])
-    fields = [member.equation.field for _, member in members]
-    if brief.catalogue:
-        stand_ins = (_stand_in(each, brief) for each, _ in members)
-        fields += [each.field.model for each in stand_ins if each]
-    return _Draft(contender, members, [device.plan(each) for each in fields])
+    return _Draft(contender, members)
 
 
-def _cost(draft: _Draft, brief: Brief) -> None:
+def _fields(draft: _Draft, brief: Brief) -> Iterator[FiniteField]:
+    """Give the fields whose weights a contender may need."""
+    for query, _, like in draft.members:
+        yield like
+        if curve := _stand_in(query, brief):
+            yield curve.field.model
+
+
+def _cost(draft: _Draft, brief: Brief, estimator: Estimator) -> None:
     contender = draft.contender
     family = contender.family
-
-    def costed(curve: Description, scale: FiniteField) -> tuple[float, Settings]:
-        if brief.platform.device is not None:
-            fit = brief.fit(curve, family, NO_LIMITS)
-            return fit.cost, fit.contents.settings
-        weights = brief.platform.weights(scale)
-        return cheapest(
-            curve, weights, constant_time=not brief.variable_time, chains=family == "eac"
-        )
-
-    # Fields of as many words take the same weights, except on a device, which measures each.
-    scales: dict[int, FiniteField] = {}
-    for smaller, member in draft.members:
-        words = ceil_div(smaller.bits[0], brief.platform.word_bits)
-        cost, settings = costed(member, scales.setdefault(words, member.equation.field))
-        if not contender.query or cost < _WORTHWHILE * contender.cost:
+    for smaller, member, like in draft.members:
+        estimate = estimator.estimates(member, family, like)[0]
+        if not contender.estimate or estimate.cost < _WORTHWHILE * contender.estimate.cost:
             contender.query = smaller
-            contender.cost = cost
-            contender.settings = settings
+            contender.estimate = estimate
+            contender.weighed_as = like
     assert contender.query
-    if brief.catalogue and (curve := _stand_in(contender.query, brief)):
-        contender.stand_in = curve
-        contender.cost, contender.settings = costed(curve.description, curve.field.model)
-    if not brief.tolerates(family, _named(family).warnings):
-        contender.concern = _named(family).concern
+    if curve := _stand_in(contender.query, brief):
+        contender.curve = curve
+        contender.estimate = estimator.estimates(curve.description, family)[0]
+    if not brief.tolerates(family, family_named(family).warnings):
+        contender.concern = family_named(family).concern
     _require_no_warning(family, brief)
 
 
@@ -261,7 +262,7 @@ def _stand_in(query: Query, brief: Brief) -> ecfast.Curve | None:
     """Choose a catalogue curve, in place of minutes of point counting."""
     family = family_of(query)
     level = brief.level
-    if not family.stays_on_one_field(query) or brief.max_c:
+    if not (brief.catalogue and family.stays_on_one_field(query)) or brief.max_c:
         return None
     fitting = [
         curve

@@ -4,6 +4,7 @@ from ecfast._ext.batch import Batch
 from ecfast._ext.executor import Executor
 from ecfast._ext.table import Table
 from ecfast.arithmetic.multiplier import Multiplier
+from ecfast.codegen.plan import Plan
 from ecfast.cost.sums import choose_sparse
 from ecfast.formulas.operations import layout_of
 from ecfast.methods.base import Domain, Settings
@@ -17,13 +18,12 @@ _WIDEST_LANE_WINDOW = 5
 _SHORT_ENTRY_BYTES = 64
 
 
-def table_settings(basic: Multiplier, *, is_member: bool = True) -> Settings:
+def table_settings(basic: Settings, plan: Plan, *, is_member: bool = True) -> Settings:
     """Take one bit more than an export's window where a row is short and an addition is long."""
-    plan = basic.recipe.plan
-    entry_bytes = layout_of(basic.settings.points).stored_entry * plan.element_bytes
+    entry_bytes = layout_of(basic.points).stored_entry * plan.element_bytes
     is_short = entry_bytes <= _SHORT_ENTRY_BYTES and not plan.field.is_binary
     window = WIDEST_WINDOW + 1 if is_short else WIDEST_WINDOW
-    return fixed_base_settings(basic.settings, window, is_member=is_member)
+    return fixed_base_settings(basic, window, is_member=is_member)
 
 
 class FixedTable:
@@ -34,7 +34,7 @@ class FixedTable:
         self._basic = basic
         self._base = base
         self._is_member = is_member
-        self._settings = table_settings(basic, is_member=is_member)
+        self._settings = table_settings(basic.settings, basic.recipe.plan, is_member=is_member)
         self._stored = self._rows(self._settings, basic.table)
         self.executor = self._bound(self._settings, basic.table, self._stored)
         self._in_lanes: Batch | None = None

@@ -273,7 +273,12 @@ def examine(
             usual = curve.kernel(backend=backend)
             defaults.append(usual)
             kernels.append(
-                Kernel(curve, table_settings(usual.multiplier), usual.recipe, usual.table)
+                Kernel(
+                    curve,
+                    table_settings(usual.settings, usual.recipe.plan),
+                    usual.recipe,
+                    usual.table,
+                )
             )
     return _examined(curve, kernels, defaults, must_be_clean=bool(methods))
 

@@ -11,6 +11,7 @@ from ecfast.codegen.source import Recipe
 from ecfast.formulas.operations import operation_named
 from ecfast.formulas.schema import Phase
 from ecfast.ladders.program import BEGIN_LOOP
+from ecfast.ladders.tracing import Trace
 from ecfast.methods.base import Settings
 from ecfast.model.extension import ExtensionField
 from ecfast.model.field import FiniteField
@@ -118,6 +119,15 @@ def mean_workload(settings: Settings, samples: int = SAMPLES) -> Workload:
     if path is None:
         return workload_of(*_sampled(settings, samples), 0, counting_recipe(settings))
     return workload_of(path.calls, path.early, path.scanned, counting_recipe(settings))
+
+
+def public_workload(settings: Settings, trace: Trace) -> Workload:
+    """Count a program that takes one point and no scalar, where none of its tests holds."""
+    recipe = Recipe(counting_recipe(settings).plan, trace.points)
+    tally = dry_tally(recipe, load_table(recipe))
+    executor = bind(trace.program, tally, 1)
+    executor.run_for_blocks(b"", bytes(2 * executor.number_bytes))
+    return workload_of(tally.take(), {}, 0, recipe)
 
 
 def _sampled(settings: Settings, samples: int) -> tuple[Calls, Calls]:

@@ -11,6 +11,23 @@ Show = Callable[[str], None]
 # A call that ends sooner shows nothing in a notebook.
 _PATIENCE, _REFRESH = 1.0, 0.2
 _display: ContextVar[Show | None] = ContextVar("display", default=None)
+_log: ContextVar[Show | None] = ContextVar("log", default=None)
+
+
+@contextmanager
+def logged_by(log: Show) -> Iterator[None]:
+    """Send what `announce` says to a log that keeps every line."""
+    token = _log.set(log)
+    try:
+        yield
+    finally:
+        _log.reset(token)
+
+
+def announce(text: str) -> None:
+    """Tell of a step as it begins: in the log if there is one, or else as progress."""
+    if show := _log.get() or _display.get():
+        show(text)
 
 
 @contextmanager

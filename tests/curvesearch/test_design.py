@@ -1,11 +1,14 @@
+import inspect
 import re
 import subprocess
 
+import numpy as np
 import pytest
 from commands import curvesearch as run
 
+import curvesearch
 import ecfast
-from curvesearch.designing import pipeline
+from curvesearch.designing import job, pipeline
 from ecfast.export.source import export_c
 
 
@@ -31,9 +34,8 @@ def test_the_main_job(tmp_path, capsys):
     assert {path.name for path in tmp_path.iterdir()} == files
     curve = check_the_printed_lines(result, capsys)
     assert curve == ecfast.curve("jac256glv")
-    assert re.search(
-        r"kernel.c +ecfast_mul_subgroup .* compiled and checked: [\d.]+ us", result.stdout
-    )
+    assert re.search(r"kernel.c +ecfast_ecdh .* compiled and checked: [\d.]+ us", result.stdout)
+    assert re.search(r"Why +j0 takes a measured [\d.]+ us, against a predicted", result.stdout)
     for path in curve.kernel().export(tmp_path / "again"):
         assert path.read_text() == (tmp_path / path.name).read_text()
     check_the_c(tmp_path)
@@ -45,6 +47,7 @@ def test_the_main_job(tmp_path, capsys):
 def test_every_family_is_weighed_and_the_choice_explained(tmp_path, capsys):
     result = run(f"design --security 64 --platform nokia-6610 --out {tmp_path}")
     assert re.search(r"Why .* on nokia-6610; next is", result.stdout)
+    assert re.search(r"Not measured .* nokia-6610 cannot be measured", result.stdout)
     assert "for radix29" in result.stdout and "__int128" not in (tmp_path / "kernel.c").read_text()
     assert "weierstrass" in re.search("Not searched(.*)", result.stdout)[1]
     assert "index calculus" in (tmp_path / "report.html").read_text()
@@ -56,19 +59,70 @@ def test_every_family_is_weighed_and_the_choice_explained(tmp_path, capsys):
     ("options", "expected"),
     [
         ("--security 40 --family eac", "ecfast_mul_chain for"),
-        ("--security 24 --family binary --allow-warnings", "ladder"),
+        ("--security 24 --family binary --allow-warnings", "tests the subgroup by a trace"),
         ("--security 24 --family oef --platform calmrisc", "index_calculus"),
         ("--security 32 --family j0 --variable-time --platform t60", "variable time"),
-        ("--security 32 --twist-secure", "criteria pass\n"),
+        ("--security 32 --twist-secure --workload fixed-base", "criteria pass\n"),
         ("--security 128 --family montgomery --factor-time 0", "2^255 - 19"),
+        ("--security 24 --family j1728 --workload MUL", "ecfast_mul_subgroup for"),
     ],
 )
 def test_what_the_user_asks_for(options, expected, tmp_path, capsys):
     result = run(f"design {options} --out {tmp_path}")
     assert expected in result.stdout
     assert ("eac.multiply" in result.stdout) == ("eac" in options)
+    assert ("mul_base" in result.stdout) == ("fixed-base" in options)
+    assert ("ecfast_ecdh_cofactor" in result.stdout) == ("montgomery" in options)
+    assert ("cofactor=True" in result.stdout) == ("montgomery" in options)
     check_the_printed_lines(result, capsys)
     check_the_c(tmp_path)
+
+
+def test_from_python(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = curvesearch.design(24, family=["j0", "J1728"])
+    assert not list(tmp_path.iterdir())
+    k, point = 5**9, result.curve.generator
+    assert result.kernel.mul(k, point).to_sage() == k * point.to_sage()
+    assert not result.audit.with_verdict("fail")
+    (winner,) = (row for row in result.ranking if row["status"].startswith("winner"))
+    assert winner["method"] == result.kernel.method and result.curve.name in winner["status"]
+    assert winner["predicted"] > 0 and winner["measured"] > 0
+    exec(repr(result)[repr(result).index("import ecfast") :], {"result": result})
+    shown = result._repr_html_()
+    assert "Why this family" in shown and "<body" not in shown
+    style = re.search("<style>(.*?)</style>", shown, re.S)[1]
+    selectors = ",".join(re.findall(r"([^{}]+){", style)).split(",")
+    assert all(each.split()[0] == ".ecfast-page" for each in selectors)
+    result.write("out")
+    assert ecfast.curve("out/curve.json") == result.curve and "out/curve.json" in repr(result)
+    with pytest.raises(ecfast.EcfastError, match="already holds"):
+        result.write("out")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"workload": "sign"}, "workload must be one of"),
+        ({"family": "cycle"}, "family of a design"),
+        ({"force": True}, "only with out"),
+        ({"workload": "fixed-base", "variable_time": True}, "does not apply"),
+        ({"workload": "fixed-base", "family": "eac"}, "takes no table"),
+        ({"max_stack": 0, "platform": "cortex-m4"}, "at least 1"),
+        ({"family": "j0", "max_c": 1}, "No curve found"),
+    ],
+)
+def test_refusals_from_python(options, cause):
+    with pytest.raises(ecfast.EcfastError, match=cause):
+        curvesearch.design(32, **options)
+
+
+@pytest.mark.parametrize("name", list(inspect.signature(curvesearch.design).parameters))
+def test_a_wrong_type_is_refused_before_any_work(name, monkeypatch):
+    monkeypatch.delattr(job, "sage")
+    for value in (object(), np.array([1.5, 2.5]), [None], {"a": None}):
+        with pytest.raises(ecfast.EcfastError):
+            curvesearch.design(**{"security": 32, name: value})
 
 
 def test_a_kernel_c_with_a_wrong_answer_is_not_written(tmp_path, monkeypatch):
@@ -92,6 +146,6 @@ def test_earlier_output_is_kept_unless_forced(tmp_path):
     (tmp_path / "curve.json").write_text("mine")
     assert "--force" in run(f"design --security 32 --out {tmp_path}", code=2).stderr
     assert (tmp_path / "curve.json").read_text() == "mine"
-    run(f"design --security 32 --strict --force --out {tmp_path}")
+    run(f"design --security 32 --family j0 --strict --force --out {tmp_path}")
     assert ecfast.curve(tmp_path / "curve.json").order > 2**64
     assert "cannot write" in run(f"design --security 32 --out {tmp_path}/kernel.c", code=2).stderr

@@ -72,7 +72,7 @@ def test_a_design_for_the_jvm_is_java(tmp_path):
     printed = curvesearch(
         f"design --security 32 --family j0 --platform jvm --out {tmp_path}"
     ).stdout
-    assert re.search(r"Kernel.mul by .* measured on the jvm: [\d.]+ us", printed)
+    assert re.search(r"Kernel.ecdh by .* measured on the jvm: [\d.]+ us", printed)
     assert not (tmp_path / "kernel.c").exists()
     with compiled({"Kernel": (tmp_path / "Kernel.java").read_text()}) as classes:
         assert classes.output("Kernel").startswith("ok: ")

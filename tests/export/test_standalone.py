@@ -89,6 +89,9 @@ int main(int count, char **arguments) {
     ecfast_encode(encoded, point, 1);
     VALGRIND_MAKE_MEM_UNDEFINED(scalar, sizeof scalar);
     int status = ecfast_ecdh(out, scalar, encoded, sizeof encoded) | ecfast_mul_base(out, scalar);
+#ifdef HAS_ECDH_COFACTOR
+    status |= ecfast_ecdh_cofactor(out, scalar, encoded, sizeof encoded);
+#endif
 #ifdef HAS_MUL_X
     status |= ecfast_mul_x(out, scalar, point);
 #endif
