@@ -13,6 +13,7 @@ from ecfast.formats.fields import read_field
 from ecfast.formats.records import Entry, Record
 from ecfast.formats.stdcurves import find_entry, read_entry
 from ecfast.model.curve import Description, describe
+from ecfast.model.equation import Equation
 from ecfast.model.field import FiniteField
 
 _CATALOGUE, _STANDARDS = "curves.json", "standards.json"
@@ -58,6 +59,15 @@ def standard(identifier: str) -> Description:
         f"the named curve {excerpt(identifier)} is none that ecfast knows; give its parameters "
         "explicitly"
     )
+
+
+def with_equation(equation: Equation, order: int) -> Description | None:
+    """Find the named curve that has this equation and order, whatever its generator."""
+    for file in (_CATALOGUE, _STANDARDS):
+        for name, entry in _entries(file).items():
+            if int(entry["order"], 16) == order and read_entry(entry).equation == equation:
+                return _described(file, name)
+    return None
 
 
 def field_of(name: str) -> FiniteField:

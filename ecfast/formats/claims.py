@@ -12,6 +12,7 @@ from ecfast.formats.leftovers import check_leftovers
 from ecfast.formats.members import field_element, required_number
 from ecfast.formats.numbers import as_sequence
 from ecfast.formats.records import Entry, Record
+from ecfast.formats.seeds import loose_seed
 from ecfast.model.curve import Claims
 from ecfast.model.edwards import Edwards, TwistedEdwards
 from ecfast.model.equation import Equation
@@ -48,6 +49,7 @@ def read_claims(entry: Entry) -> Claims:
         lambda_=record.take(spellings.LAMBDA, required_number),
         points=points,
         order_factors=record.take(spellings.ORDER_FACTORS, read_factors) or (),
+        seed=record.take_if(("seed",), loose_seed),
     )
     check_leftovers(record, equation, has_form=form is not None, has_generator=bool(generator))
     return claims

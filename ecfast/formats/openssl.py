@@ -6,6 +6,7 @@ from ecfast.errors import InvalidValueError, excerpt
 from ecfast.formats.assignments import assigned_keys
 from ecfast.formats.numbers import parse_number
 from ecfast.formats.sec1 import explicit_claims
+from ecfast.formats.seeds import seed_bytes
 from ecfast.model.binary import exponents
 from ecfast.model.curve import Claims
 from ecfast.model.forms import make_field
@@ -17,6 +18,7 @@ _LABELS = (
 )
 # No line of hex bytes starts like a label, since a byte has two digits.
 _LABEL = re.compile(rf"^[ \t]*+({_LABELS})(?: *+\(\w++\))? *+:", re.MULTILINE)
+_BYTES = re.compile(r"(?:[0-9a-f]{2}\s*+:\s*+)++[0-9a-f]{2}")
 _SMALL = re.compile(r"([0-9]+)(?:\s*\((0x[0-9a-f]+)\))?")
 
 
@@ -61,4 +63,11 @@ def read_text(text: str) -> Claims | str:
         base=base.to_bytes(ceil_div(base.bit_length(), 8)),
         order=number("order"),
         cofactor=number("cofactor") if "cofactor" in values else None,
+        seed=_seed(values.get("seed", "")),
     )
+
+
+def _seed(text: str) -> bytes:
+    """Read the bytes after the label. They come last, so a block of PEM may follow them."""
+    listed = _BYTES.match(text)
+    return (seed_bytes(listed[0]) if listed else None) or b""

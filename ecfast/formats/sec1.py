@@ -8,6 +8,7 @@ from ecfast.errors import InvalidValueError
 from ecfast.formats.der import decode
 from ecfast.formats.numbers import parse_number
 from ecfast.formats.points import decode_sec1_point, encode_sec1
+from ecfast.formats.seeds import x962_seed
 from ecfast.model.binary import BinaryField
 from ecfast.model.curve import Claims, Description
 from ecfast.model.equation import Coordinates
@@ -37,7 +38,13 @@ def read_parameters(choice: Any) -> Claims | str:
         cofactor=parse_number(int(given["cofactor"]), "the cofactor")
         if given["cofactor"].isValue
         else None,
+        seed=_seed(given["curve"]["seed"]),
     )
+
+
+def _seed(bits: Any) -> bytes:
+    """Give a seed's bytes. One that is absent, or is not whole bytes, gives none."""
+    return bytes(bits.asOctets()) if bits.isValue and len(bits) % 8 == 0 else b""
 
 
 def dotted(oid: Any) -> str:
@@ -45,11 +52,16 @@ def dotted(oid: Any) -> str:
 
 
 def explicit_claims(
-    field: FiniteField, *coefficients: int, base: bytes, order: int, cofactor: int | None
+    field: FiniteField,
+    *coefficients: int,
+    base: bytes,
+    order: int,
+    cofactor: int | None,
+    seed: bytes,
 ) -> Claims:
     equation = make_equation(Weierstrass, field, dict(zip("ab", coefficients, strict=True)))
     generator = decode_sec1_point(equation, base, "the generator")
-    return Claims(equation, order, cofactor or None, generator)
+    return Claims(equation, order, cofactor or None, generator, seed=x962_seed(seed))
 
 
 def _field(identifier: Any, schema: Any) -> FiniteField:
@@ -70,6 +82,7 @@ def _field(identifier: Any, schema: Any) -> FiniteField:
 def write_der(curve: Description) -> bytes:
     """Explicit parameters of the short Weierstrass model."""
     from pyasn1.codec.der.encoder import encode
+    from pyasn1.type.univ import BitString
     from pyasn1_modules import rfc3279 as schema
 
     group, field, given = curve.group, curve.equation.field, schema.ECParameters()
@@ -92,6 +105,8 @@ def write_der(curve: Description) -> bytes:
     given["fieldID"]["fieldType"], given["fieldID"]["parameters"] = kind, encode(inner)
     for name, value in group.equation.parameters.items():
         given["curve"][name] = field.number(value).to_bytes(ceil_div(field.bits, 8))
+    if curve.seed and curve.seed.is_x962:
+        given["curve"]["seed"] = BitString.fromOctetString(curve.seed.value)
     given["base"] = encode_sec1(group.equation, Coordinates(*group.generator), compressed=False)
     return bytes(encode(given))
 

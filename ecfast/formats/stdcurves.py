@@ -10,6 +10,7 @@ from ecfast.formats.claims import read_claims
 from ecfast.formats.members import optional_text, require_format, section
 from ecfast.formats.records import Entry
 from ecfast.formats.routes import read_routes, write_route
+from ecfast.formats.seeds import X962, read_seed
 from ecfast.model.binary import BinaryField
 from ecfast.model.curve import Claims, Description, Labels
 from ecfast.model.endomorphism.base import Endomorphism, EvidentEndomorphism
@@ -91,7 +92,8 @@ def read_entry(entry: Entry) -> Claims:
         constants["order_factors"] = ours["order_factors"]
     claims = read_claims(members | constants)
     routes = read_routes(ours.get("routes"), claims.equation.field)
-    return replace(claims, labels=labels_of(members), routes=routes)
+    seed = read_seed(members, ours) or claims.seed
+    return replace(claims, labels=labels_of(members), routes=routes, seed=seed)
 
 
 def _write_polynomial(coefficients: Iterable[int]) -> list[dict[str, Any]]:
@@ -132,6 +134,7 @@ def write_claims(claims: Claims) -> dict[str, Any]:
     """For claims that have an order and a cofactor."""
     labels = claims.labels
     equation = claims.equation
+    seed = claims.seed
     element = partial(_write_element, equation.field)
     given = [equation.field.element(each, "the generator") for each in claims.generator or ()]
     return {
@@ -146,9 +149,11 @@ def write_claims(claims: Claims) -> dict[str, Any]:
         "order": hex(claims.order or 0),
         "cofactor": hex(claims.cofactor or 0),
         **({"aliases": list(labels.aliases)} if labels.aliases else {}),
+        **({"characteristics": {"seed": seed.value.hex().upper()}} if seed else {}),
         "ecfast": {
             "format": _format_for(claims),
             **({"replay": labels.replay} if labels.replay else {}),
+            **({"seed_scheme": X962} if seed and seed.is_x962 else {}),
         },
     }
 
@@ -157,9 +162,8 @@ def write_entry(curve: Description) -> dict[str, Any]:
     field = curve.equation.field
     group = curve.group
     generator = field.public(curve.generator.x), field.public(curve.generator.y)
-    entry = write_claims(
-        Claims(curve.equation, group.order, group.cofactor, generator, labels=curve.labels)
-    )
+    claims = Claims(curve.equation, group.order, group.cofactor, generator)
+    entry = write_claims(replace(claims, labels=curve.labels, seed=curve.seed))
     if all_prime_factors(group.order) is None:
         entry["ecfast"]["order_factors"] = [hex(prime) for prime in group.primes]
     if curve.endomorphism:

@@ -33,6 +33,15 @@ class Labels:
 
 
 @dataclass(frozen=True)
+class Seed:
+    """The bytes from which a curve is said to derive. They never affect its arithmetic."""
+
+    value: bytes
+    # Whether the source says that the derivation is that of ANSI X9.62.
+    is_x962: bool
+
+
+@dataclass(frozen=True)
 class Claims:
     """A valid equation, with unchecked and perhaps missing facts about its group."""
 
@@ -49,6 +58,7 @@ class Claims:
     order_factors: tuple[int, ...] = ()
     # Endomorphisms that a search has found before.
     routes: tuple[Route, ...] = ()
+    seed: Seed | None = None
 
     def __post_init__(self) -> None:
         if self.order is not None and self.order < 2:
@@ -69,13 +79,14 @@ class Claims:
 
 @dataclass(frozen=True)
 class Description:
-    """A curve whose every constant has been checked."""
+    """A curve whose every constant has been checked. Its seed is left to the audit."""
 
     equation: Equation
     group: Subgroup
     endomorphism: Endomorphism | None
     labels: Labels
     generator_derived: bool = False
+    seed: Seed | None = None
 
     @property
     def generator(self) -> Coordinates:
@@ -124,5 +135,5 @@ def describe(claims: Claims, search: Search | None = None) -> Description | None
     beta = None if claims.beta is None else group.equation.field.element(claims.beta, "beta")
     endomorphism = find_endomorphism(group, beta, claims.lambda_, claims.routes, search)
     return Description(
-        claims.equation, group, endomorphism, claims.labels, claims.generator is None
+        claims.equation, group, endomorphism, claims.labels, claims.generator is None, claims.seed
     )
