@@ -5,7 +5,15 @@ from numbers import Real
 from typing import Any
 
 import ecfast
-from curvesearch.auditing.criteria import attacks, extensions, standards, structure, support, twists
+from curvesearch.auditing.criteria import (
+    attacks,
+    extensions,
+    provenance,
+    standards,
+    structure,
+    support,
+    twists,
+)
 from curvesearch.auditing.criteria.context import Context, Finding, reported
 from curvesearch.security import level_of
 from ecfast.errors import InvalidValueError, as_flag, require_choice
@@ -104,6 +112,8 @@ def audit(
     with handlers_kept(), progress() as show:
         loaded = ecfast.curve(curve)
         context = Context(loaded.description, level, seconds, profile)
+        if loaded.description.seed:
+            required += (provenance.seed,)
         if chains:
             required += (attacks.chains,)
         elif loaded.endomorphism and loaded.chain_methods:

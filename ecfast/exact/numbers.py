@@ -90,3 +90,30 @@ def factor(n: int | list[int], seconds: float, *, skip_squares: bool = False) ->
                 else:
                     primes.update({int(q): int(e * exponent) for q, e in zip(*rest, strict=True)})
     return Factorisation(dict(primes), unfactored)
+
+
+def two_adic_root(unit: int, bits: int) -> int:
+    """Give a square root modulo 2^bits of a number that is 1 mod 8, for at least 3 bits."""
+    pari = sage().pari
+    return int((unit + pari(f"O(2^{bits})")).sqrt().lift())
+
+
+def norm_traces(discriminant: int, factors: Mapping[int, int]) -> set[int]:
+    """Give each x, of either sign, with x^2 - discriminant y^2 = 4n, from the factors of n.
+
+    These are the traces of the elements of norm n. PARI finds those up to units, by Cornacchia's
+    method or by reducing forms.
+    """
+    pari = sage().pari
+    parity = discriminant % 2
+    form = pari.Qfb(1, parity, (parity - discriminant) // 4)
+    factored = pari.matrix(len(factors), 2, [n for pair in sorted(factors.items()) for n in pair])
+    traces = set()
+    for u, v in pari.qfbsolve(form, factored, 3):
+        x, y = int(2 * u + parity * v), int(v)
+        traces.add(x)
+        if discriminant == -3:
+            traces |= {(x + 3 * y) // 2, (x - 3 * y) // 2}
+        elif discriminant == -4:
+            traces.add(2 * y)
+    return traces | {-x for x in traces}
