@@ -17,6 +17,8 @@ from curvesearch.cli.options import (
     twist_option,
 )
 from curvesearch.finding import search
+from curvesearch.finding.options import BASES
+from curvesearch.finding.walks.shapes import SHAPES
 from curvesearch.security import rho_bits
 from ecfast.cli.common import (
     NEGATIVE,
@@ -41,7 +43,22 @@ from ecfast.formats.stdcurves import write_document
 @click.option("--field", help="One field, like 2^127-1, 65371^10 or 2^167.")
 @security_option
 @strict_option
-@click.option("--min-c", help="Start at this c in 2^bits - c.")
+@click.option(
+    "--primes",
+    type=click.Choice(list(SHAPES), case_sensitive=False),
+    help="The shape of p, which has --bits bits in each.  [default: minus, 2^bits - c]",
+)
+@click.option("--prime", "listed", metavar="P", multiple=True, help="Try this prime; repeatable.")
+@click.option("--two-adicity", metavar="N", help="2^N must divide p - 1 and the order less 1.")
+@click.option("--order", metavar="N", help="So many points, for j0, j1728, cm and cycle.")
+@click.option("--seed", metavar="HEX", help="For weierstrass and binary: b from it, as in X9.62.")
+@click.option(
+    "--basis",
+    type=click.Choice(BASES, case_sensitive=False),
+    help="The one in which a seed gives a binary b.  [default: polynomial]",
+)
+@click.option("--edwards-a", metavar="A", help="For edwards: -1 or 1.  [default: -1]")
+@click.option("--min-c", help="Start at this c in 2^bits - c, or in the shape of --primes.")
 @max_c_option
 @click.option("--congruence", help="Of p, like 3mod4.")
 @click.option("--limb-bits", help="Only sizes of whole limbs, with c below a limb.")
@@ -58,7 +75,10 @@ from ecfast.formats.stdcurves import write_document
 @click.option("--degree", help="For oef.")
 @click.option("--modulus", help="Of a binary field or a tower's base, like x^167+x^6+1.")
 @click.option(
-    "--count", type=click.IntRange(1), default=1, help="Stop after so many.  [default: 1]"
+    "--count",
+    type=click.IntRange(1),
+    default=1,
+    help="Stop after so many curves; a cycle's pair is never split.  [default: 1]",
 )
 @click.option("--jobs", type=int, metavar="N", help="Local processes.  [default: 1]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
@@ -66,7 +86,9 @@ from ecfast.formats.stdcurves import write_document
 @format_option("json")
 @out_option
 @force_option
-def find(family: str, output: str, out: Path | None, force: bool, **options: Any) -> None:
+def find(
+    family: str, listed: tuple[str, ...], output: str, out: Path | None, force: bool, **options: Any
+) -> None:
     """List curves, smallest parameters first."""
     if out:
         check_new(out, force=force)
@@ -74,6 +96,10 @@ def find(family: str, output: str, out: Path | None, force: bool, **options: Any
             raise InvalidValueError("the output and the checkpoint must be different files")
     elif force:
         raise InvalidValueError("--force applies only with --out")
+    if listed and options["primes"]:
+        raise InvalidValueError("give a shape with --primes or a list with --prime, not both")
+    if listed:
+        options["primes"] = listed
     curves = search.find(family, **options)
     results = []
     try:
@@ -111,6 +137,8 @@ def _line(curve: ecfast.Curve) -> str:
     model = curve.description.equation.model
     rho = rho_bits(curve.order, automorphisms(model, curve.order * curve.cofactor, curve.order))
     group = f"prime order {curve.order}{cofactor}, rho 2^{rho:.1f}"
+    if seed := curve.description.seed:
+        group += f", seed {seed.value.hex().upper()}"
     return f"{curve.name}: {curve.equation} over {curve.field.model}, {group}"
 
 

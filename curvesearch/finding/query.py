@@ -1,12 +1,22 @@
 """A search's checked options, as plain data that can travel to another process."""
 
+import hashlib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 from curvesearch.security import Level
+from ecfast.errors import InvalidValueError
 from ecfast.model.field import show_number
 
 DEFAULT_MAX_C = (1 << 20) - 1
+MOST_COFACTOR = 1 << 12
+MOST_DISCRIMINANT = 10**6
+# The discriminants that `cm` leaves to other families.
+OWN_FAMILIES = {-3: "j0", -4: "j1728"}
+# The values of `Query.primes` where the two-adicity or the order gives the primes.
+BY_FROBENIUS = "by-frobenius"
+BY_ORDER = "by-order"
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,18 @@ class Query:
     strict: bool = False
     # The least order that the chains of the family `eac` need.
     min_order: int | None = None
+    # A shape other than 2^bits - c, or one of the two constructions.
+    primes: str | None = None
+    # The user's own primes. `bits` is then the size of the largest.
+    listed: tuple[int, ...] = ()
+    two_adicity: int | None = None
+    # The number of points, whose cofactor is `cofactor`.
+    order: int | None = None
+    # In hex, with its leading zeros.
+    seed: str | None = None
+    # None stands for the polynomial basis, and for a = -1.
+    basis: str | None = None
+    edwards_a: int | None = None
 
     @property
     def level(self) -> Level | None:
@@ -44,10 +66,26 @@ class Query:
         """
         values = ((name, getattr(self, name)) for name in names or [f.name for f in fields(self)])
         return " ".join(
-            f"--{name.replace('_', '-')} {_shown(value)}".strip()
+            f"--{flag(name)} {_digest(value) if name == 'listed' else _shown(value)}".strip()
             for name, value in values
-            if value is not None and value is not False
+            if value is not None and value is not False and value != ()
         )
+
+
+def flag(name: str) -> str:
+    return name.replace("_", "-")
+
+
+def refuse_beside(given: Mapping[str, Any], names: Collection[str], situation: str) -> None:
+    """Refuse any of the named options, which mean nothing in this situation."""
+    if clash := sorted(given.keys() & set(names)):
+        listed = ", ".join(map(flag, clash))
+        raise InvalidValueError(f"these options do not apply when {situation}: {listed}")
+
+
+def _digest(primes: tuple[int, ...]) -> str:
+    digest = hashlib.sha256(" ".join(map(hex, primes)).encode()).hexdigest()
+    return f"{len(primes)}:{digest[:16]}"
 
 
 def _shown(value: Any) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
@@ -12,21 +12,26 @@ import ecfast
 from curvesearch.finding import checkpoint as checkpoints
 from curvesearch.finding.families import family_of
 from curvesearch.finding.options import checked_query
-from curvesearch.finding.query import Query
+from curvesearch.finding.query import BY_FROBENIUS, Query
 from curvesearch.finding.time_left import Pace
-from curvesearch.finding.units import Step, Unit, scan, units
+from curvesearch.finding.units import Step, Unit, results_of, scan, units
 from curvesearch.finding.workers import ClusterPool, LocalPool, Pool, result_of
 from ecfast.arithmetic.curve import from_claims
 from ecfast.errors import InvalidTypeError, InvalidValueError, as_positive
 from ecfast.exact.session import interruptible
 from ecfast.formats.stdcurves import read_entry
 from ecfast.model.curve import Claims
+from ecfast.model.limits import ceil_div
 from ecfast.report.progress import Show, progress
 
 # For each worker: the units under way, and those that may wait behind a slow one.
 _IN_FLIGHT = 2
 _WINDOW = 64
 _MAX_JOBS = 1024
+
+Test = Callable[[ecfast.Curve], object]
+# One curve, or the two of a cycle.
+Result = Sequence[Claims]
 
 
 class Search(Iterator[ecfast.Curve]):
@@ -40,6 +45,7 @@ class Search(Iterator[ecfast.Curve]):
         jobs: int | None = None,
         scheduler: str | None = None,
         checkpoint: str | os.PathLike[str] | None = None,
+        where: Test | None = None,
     ) -> None:
         if jobs is not None and scheduler is not None:
             raise InvalidValueError("jobs does not apply with a scheduler: its workers decide")
@@ -50,16 +56,32 @@ class Search(Iterator[ecfast.Curve]):
             raise InvalidValueError(f"jobs is past the limit of {_MAX_JOBS}")
         if not isinstance(scheduler, str | None):
             raise InvalidTypeError("the scheduler must be an address, as text")
+        if where is not None and not callable(where):
+            raise InvalidTypeError(
+                f"where must be a function of a curve, not {type(where).__name__}"
+            )
         self._query = plan
+        self._family = family_of(plan)
+        self._where = where
         self._scheduler = scheduler
-        self._count = None if count is None else as_positive(count, "count")
+        self._count = None
+        if count is not None:
+            members = self._family.members
+            self._count = members * ceil_div(as_positive(count, "count"), members)
         self._path = None if checkpoint is None else Path(checkpoint)
         self._state = checkpoints.load(self._path, plan) if self._path else checkpoints.State()
         self._writer: checkpoints.Writer | None = None
         self._show: Show = lambda _: None
         self._classes: set[tuple[Any, ...]] = set()
         self._pace = Pace(plan, self._state, self._count)
-        self._hits = self._run()
+        self._batches = self._run()
+        # Results that are merged and still to be tested, and curves that have passed.
+        self._untested = deque[Result]()
+        self._accepted = deque[ecfast.Curve]()
+        # The user's test may differ on resuming, so its rejections stay out of the checkpoint.
+        self._turned_down = 0
+        # How many of the checkpoint's hits have been taken from it.
+        self._taken = 0
         self.found = 0
 
     @property
@@ -70,55 +92,95 @@ class Search(Iterator[ecfast.Curve]):
     @property
     def rejected(self) -> Counter[str]:
         """The curves passed over, by reason."""
-        return +self._state.rejected
+        return self._state.rejected + Counter({"turned down by where": self._turned_down})
 
     @property
     def summary(self) -> str:
         reasons = ", ".join(f"{times} {reason}" for reason, times in sorted(self.rejected.items()))
-        tries = family_of(self._query).tries
-        return f"{self.tried} {tries} tried; curves rejected: {reasons or 'none'}"
+        text = f"{self.tried} {self._family.tries} tried; curves rejected: {reasons or 'none'}"
+        if listed := self._query.listed:
+            suitable = sum(1 for _ in self._family.places(self._query, self._query.bits[0], 0))
+            if suitable < len(listed):
+                text += f"; listed primes that do not suit the search: {len(listed) - suitable}"
+        return text
 
     def __next__(self) -> ecfast.Curve:
-        with interruptible(), progress() as self._show:
-            claims = next(self._hits)
+        while not self._accepted:
+            if not self._untested:
+                with interruptible(), progress() as self._show:
+                    self._untested.extend(next(self._batches))
+            self._test_next()
+        curve = self._accepted.popleft()
         self.found += 1
         if self.found == self._count:
             self.close()
-        return from_claims(claims)
+        return curve
 
     def close(self) -> None:
         """Stop the workers and free the checkpoint."""
-        self._hits.close()
+        self._batches.close()
+        self._untested.clear()
+        self._accepted.clear()
 
-    def _run(self) -> Generator[Claims, None, None]:
+    def _test_next(self) -> None:
+        """Put the next result to the user's test. If that raises, the result stays the next one."""
+        curves = [from_claims(claims) for claims in self._untested[0]]
+        try:
+            # A generator turns a StopIteration, which would end the search, into a RuntimeError.
+            is_accepted = self._where is None or all(self._where(each) for each in curves)
+        except BaseException:
+            # Free the workers and the checkpoint. A later call goes on from the same place.
+            self._batches.close()
+            self._batches = self._run()
+            raise
+        self._untested.popleft()
+        if is_accepted:
+            self._accepted.extend(curves)
+        else:
+            self._turned_down += len(curves)
+
+    def _run(self) -> Generator[list[Result], None, None]:
+        """Give the new results of each step that has some, those of the checkpoint first."""
         with ExitStack() as stack:
             if self._path:
                 self._writer = stack.enter_context(checkpoints.opened(self._path, self._query))
                 self._state = self._writer.state
             state = self._state
-            yield from filter(self._is_new, map(read_entry, state.hits))
+            for stored in results_of(state.hits[self._taken :], self._family):
+                self._taken += len(stored)
+                if result := self._if_new(stored):
+                    yield [result]
             self._pace = Pace(self._query, state, self._count)
             for unit, step in stack.enter_context(closing(self._steps())):
-                pairs = [(hit, read_entry(hit)) for hit in step.hits]
-                fresh = [(hit, claims) for hit, claims in pairs if self._is_new(claims)]
+                pairs = [(hits, self._if_new(hits)) for hits in results_of(step.hits, self._family)]
+                fresh = [hit for hits, result in pairs if result for hit in hits]
                 state.position = (unit.bits, unit.c, step.stop)
                 state.tried += step.tried
                 state.rejected.update(step.rejected)
-                state.rejected["isomorphic to an earlier curve"] += len(pairs) - len(fresh)
+                state.rejected["isomorphic to an earlier curve"] += len(step.hits) - len(fresh)
                 if self._writer:
-                    self._writer.merged([hit for hit, _ in fresh])
+                    self._writer.merged(fresh)
+                    self._taken += len(fresh)
                 self._show(self._pace.status(self.found))
-                yield from (claims for _, claims in fresh)
+                if fresh:
+                    yield [result for _, result in pairs if result]
 
-    def _is_new(self, claims: Claims) -> bool:
-        """Tell whether the curve's class is new: on one field, j and the order fix it."""
+    def _if_new(self, hits: Sequence[dict[str, Any]]) -> Result | None:
+        """Read a result, unless its class is known: on one field, j and the order fix it.
+
+        A pair is known by its curve over the smaller field, whichever of the two comes first.
+        """
+        result = [read_entry(hit) for hit in hits]
+        claims = min(result, key=lambda each: each.equation.field.size)
         model = claims.equation.model
         key = (model.field, model.j_invariant, claims.order, claims.cofactor)
-        if self._classes and next(iter(self._classes))[0] != model.field:
+        may_return = len(result) > 1 or self._query.primes == BY_FROBENIUS
+        if not may_return and self._classes and next(iter(self._classes))[0] != model.field:
             self._classes.clear()
-        is_new = key not in self._classes
+        if key in self._classes:
+            return None
         self._classes.add(key)
-        return is_new
+        return result
 
     def _steps(self) -> Generator[tuple[Unit, Step], None, None]:
         todo = units(self._query, self._state.position)
@@ -180,12 +242,19 @@ def find(
     jobs: int | None = None,
     scheduler: str | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
+    where: Test | None = None,
     **options: Any,
 ) -> Search:
     """List the curves of a family, smallest parameters first, one for each isomorphism class.
 
     The keywords are the options of `curvesearch find`, with underscores; `count` is an upper
     limit. Anomalous curves and those of small embedding degree are passed over.
+
+    `primes` names a shape, or lists the primes to try. `where` is given each curve, in this
+    process, and only those for which it is true are listed and counted. The family `cycle` gives
+    whole pairs: it rounds `count` up, and `where` must accept both curves.
     """
     query = checked_query(family, **options)
-    return Search(query, count=count, jobs=jobs, scheduler=scheduler, checkpoint=checkpoint)
+    return Search(
+        query, count=count, jobs=jobs, scheduler=scheduler, checkpoint=checkpoint, where=where
+    )

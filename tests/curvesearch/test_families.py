@@ -47,6 +47,20 @@ def test_the_edwards_gls_curve_is_the_third_hit():
     assert curves[2].parameters == ecfast.curve("ted1271gls").parameters
 
 
+@pytest.mark.parametrize(
+    ("field", "d", "order"),
+    [
+        ("2^251-9", -1174, 2**249 - 11332719920821432534773113288178349711),
+        ("2^222-117", 160102, 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFF70CBC95E932F802F31423598CBF),
+    ],
+)
+def test_curve1174_and_e222(field, d, order):
+    options = {"field": field, "edwards_a": 1, "min_coefficient": abs(d), "twist_secure": True}
+    curve = next(curvesearch.find("edwards", **options))
+    assert curve.parameters == {"a": 1, "d": d % curve.field.p}
+    assert (curve.order, curve.cofactor) == (order, 4)
+
+
 def test_the_four_dimensional_hits():
     curves = list(curvesearch.find("gls4", bits=128, congruence="7mod12", max_c=40557))
     assert [2**128 - curve.field.p for curve in curves] == [1305, 20169, 30969, 30969, 40557]

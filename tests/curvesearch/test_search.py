@@ -3,7 +3,7 @@ import pytest
 import curvesearch
 import ecfast
 from curvesearch.finding.families.cm import j0_traces, orders_of
-from curvesearch.finding.families.primes import pseudo_mersenne_primes
+from curvesearch.finding.walks.sieve import progression_primes
 from ecfast.exact.session import sage
 
 
@@ -51,7 +51,7 @@ def test_the_sieve_loses_no_prime(bits):
     expected = [
         2**bits - c for c in bounds if sage().ZZ(2**bits - c).is_prime() and (2**bits - c) % 3 == 1
     ]
-    assert list(pseudo_mersenne_primes(bits, range(1, 20001), [(1, 3)])) == expected
+    assert [p for _, p in progression_primes(bits, 2**bits, -1, bounds, [(1, 3)])] == expected
 
 
 @pytest.mark.parametrize("p", [1009, 2**174 - 3])

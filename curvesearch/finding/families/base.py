@@ -3,12 +3,16 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import count
 from math import gcd, lcm
 from typing import ClassVar, NamedTuple
 
-from curvesearch.finding.families.primes import pseudo_mersenne_primes
 from curvesearch.finding.query import Query
+from curvesearch.finding.walks.base import Walk
+from curvesearch.finding.walks.listed import Listed
+from curvesearch.finding.walks.shapes import DEFAULT_SHAPE, SHAPES
+from curvesearch.finding.walks.sieve import Congruence
 from curvesearch.security import transfer
 from ecfast.cost.sketches import sketch
 from ecfast.exact.curves import count_or_abort, count_points
@@ -18,8 +22,13 @@ from ecfast.model.equation import Equation
 from ecfast.model.field import FiniteField, PrimeField
 from ecfast.model.limits import ceil_div
 
-PRIME_OPTIONS = frozenset({"min_c", "max_c", "congruence", "limb_bits"})
+PRIME_OPTIONS = frozenset({"min_c", "max_c", "congruence", "limb_bits", "primes", "two_adicity"})
 COUNTING_OPTIONS = frozenset({"min_coefficient", "max_coefficient"})
+# The options that decide which curves a field has, in a replayed command's order.
+_REPLAYED = (
+    *("form", "discriminant", "cofactor", "max_cofactor", "twist_secure", "min_coefficient"),
+    *("two_adicity", "order", "seed", "basis", "edwards_a"),
+)
 
 
 class Group(NamedTuple):
@@ -32,6 +41,7 @@ class Candidate(NamedTuple):
     group: Group
     # The coefficient that was searched for, like "b5".
     tag: str
+    seed: bytes | None = None
 
 
 class Cofactors(NamedTuple):
@@ -56,6 +66,8 @@ class Family(ABC):
     is_binary: ClassVar[bool] = False
     # What it tries one after another, as a search's tally calls them.
     tries: ClassVar[str] = "primes"
+    # So many curves in a row are one result, which is kept or dropped whole.
+    members: ClassVar[int] = 1
     forms: ClassVar[tuple[str, ...]] = ("weierstrass",)
     options: ClassVar[frozenset[str]] = PRIME_OPTIONS
     # What p must be, as (residue, modulus).
@@ -83,6 +95,27 @@ class Family(ABC):
     def cofactors(self, query: Query) -> Cofactors:
         return Cofactors()
 
+    def allowed_cofactors(self, query: Query) -> range:
+        forced, usual, _, _ = self.cofactors(query)
+        most = query.cofactor or query.max_cofactor or usual
+        return range(query.cofactor or forced, most + 1, forced)
+
+    def twist_cofactors(self, query: Query) -> range:
+        forced, _, twist, _ = self.cofactors(query)
+        # The two orders add up to 2q + 2, so a forced 2 or 4 divides both.
+        step = gcd(forced, 4)
+        return range(step, max(self.allowed_cofactors(query).stop - 1, twist) + 1, step)
+
+    def adic_cofactors(self, query: Query) -> list[int]:
+        """List the allowed cofactors that the two-adicity N does not rule out.
+
+        If q and n are 1 modulo 2^N, the twist of a curve with 4n points has 2(q - 1) - 4(n - 1),
+        which 2^(N + 1) divides.
+        """
+        spoils_twist = 2 << (query.two_adicity or 0) > self.twist_cofactors(query)[-1]
+        skipped = 4 if query.twist_secure and spoils_twist else None
+        return [h for h in self.allowed_cofactors(query) if h != skipped]
+
     def automorphisms_at(self, bits: int) -> int:
         return self.automorphisms
 
@@ -100,14 +133,31 @@ class Family(ABC):
     def sizes(self, query: Query) -> Iterator[int]:
         return iter(query.bits)
 
-    def primes(self, query: Query, bits: int, span: range) -> Iterator[int]:
-        congruences = [self.congruence, *filter(None, [query.congruence])]
-        return pseudo_mersenne_primes(bits, span, congruences)
+    def walk(self, query: Query, bits: int) -> Walk:
+        """Give the candidates for p at one size."""
+        if query.listed:
+            return Listed(query, bits)
+        return SHAPES[query.primes or DEFAULT_SHAPE](query, bits)
+
+    def congruences(self, query: Query) -> list[Congruence]:
+        adic = (1, 1 << query.two_adicity) if query.two_adicity else None
+        return [self.congruence, *filter(None, [query.congruence, adic])]
+
+    def admits(self, query: Query, p: int) -> bool:
+        """Tell whether a prime that meets the congruences has curves of this family."""
+        return True
 
     def places(self, query: Query, bits: int, start: int) -> Iterator[int]:
-        """The c, from `start` on, of each admissible field of this size."""
-        span = range(max(start, query.min_c), query.max_c + 1)
-        return ((1 << bits) - p for p in self.primes(query, bits, span))
+        """Give the place, from `start` on, of each admissible field. By default, a place is c."""
+        walk = self.walk(query, bits)
+        span = range(max(start, walk.span.start), walk.span.stop)
+        primes = walk.primes(span, self.congruences(query))
+        return (place for place, p in primes if self.admits(query, p))
+
+    def c_at(self, query: Query, bits: int, place: int) -> int:
+        """Give the c with which `field` and `candidates` know a place's prime, as 2^bits - c."""
+        walk = self.walk(query, bits)
+        return (1 << walk.bits) - (walk.at(place) or 0)
 
     def field(self, query: Query, bits: int, c: int) -> FiniteField:
         return PrimeField((1 << bits) - c)
@@ -123,6 +173,18 @@ class Family(ABC):
         """Give a curve that costs what a member over this field does, with a nominal order."""
         return sketch(self.name, query.form, field, cofactor)
 
+    def starting_at(self, query: Query, size: int) -> Query:
+        """Give the search that begins with this size of coefficient."""
+        return replace(query, min_coefficient=size if "min_coefficient" in self.options else None)
+
+    def replay(self, query: Query, candidate: Candidate, size: int, number: int) -> str:
+        """Give options that end on this curve, which has this number among those of its size."""
+        parts = [query.flags("family"), self.field_flags(query, candidate.equation.field)]
+        parts.append(self.starting_at(query, size).flags(*_REPLAYED))
+        if number > 1:
+            parts.append(f"--count {number}")
+        return " ".join(filter(None, parts))
+
     @abstractmethod
     def candidates(self, judge: "Judge", bits: int, c: int, size: int) -> Iterator[Candidate]:
         """The curves that the judge accepts on one field: all, or those of one size."""
@@ -131,15 +193,11 @@ class Family(ABC):
 class Judge:
     """Accepts or rejects group orders, and counts its reasons."""
 
-    def __init__(self, query: Query, family: Family) -> None:
+    def __init__(self, query: Query, family: Family, rejected: Counter[str] | None = None) -> None:
         self.query = query
-        self.rejected = Counter[str]()
-        forced, usual, twist, _ = family.cofactors(query)
-        most = query.cofactor or query.max_cofactor or usual
-        self.allowed = range(query.cofactor or forced, most + 1, forced)
-        # The two orders add up to 2q + 2, so a forced 2 or 4 divides both.
-        step = gcd(forced, 4)
-        self._on_twist = range(step, max(most, twist) + 1, step)
+        self.rejected = Counter[str]() if rejected is None else rejected
+        self.allowed = family.allowed_cofactors(query)
+        self._on_twist = family.twist_cofactors(query)
         factors = lcm(*self.allowed, *(self._on_twist if query.twist_secure else ()))
         # PARI gives a count up at a small prime that does not divide this machine word. A
         # negative one applies to the twist too, and 0 never gives up.
@@ -155,12 +213,21 @@ class Judge:
 
     def group(self, q: int, points: int | None) -> Group | None:
         """Accept or reject a number of points, which is None for a count that was given up."""
+        if self.query.order and points != self.query.order:
+            self.reject("another order")
+            return None
+        return self.sound_group(q, points)
+
+    def sound_group(self, q: int, points: int | None) -> Group | None:
+        """Judge a number of points by all but the order that was asked for."""
         group = _split(points, self.allowed) if points else None
         if not points:
             where = "the order or the twist's" if self.query.twist_secure else "the order"
             self.reject(f"small factor in {where}")
         elif not group:
             self.reject("composite order" if self.allowed[-1] == 1 else "no allowed cofactor")
+        elif (group.order - 1) % (1 << (self.query.two_adicity or 0)):
+            self.reject("low two-adicity")
         elif attack := transfer(q, group.order):
             self.reject(attack)
         elif self.query.twist_secure and not self._has_secure_twist(q, points):

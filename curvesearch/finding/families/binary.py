@@ -71,6 +71,9 @@ class OverBinaryField(Family):
     def places(self, query: Query, bits: int, start: int) -> Iterator[int]:
         return iter([0])
 
+    def c_at(self, query: Query, bits: int, place: int) -> int:
+        return 0
+
     def field(self, query: Query, bits: int, c: int) -> BinaryField:
         return _field(query.modulus or self.default_modulus(query, bits))
 
@@ -80,7 +83,7 @@ class OverBinaryField(Family):
 
 class Binary(OverBinaryField):
     name = "binary"
-    options = COUNTING_OPTIONS | {"word_bits", "modulus"}
+    options = COUNTING_OPTIONS | {"word_bits", "modulus", "seed", "basis"}
 
     def cofactors(self, query: Query) -> Cofactors:
         return Cofactors(2, 2, 4)

@@ -1,5 +1,6 @@
 """Families with complex multiplication, whose orders on a prime come from one Cornacchia step."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from itertools import chain
 
@@ -12,9 +13,13 @@ from curvesearch.finding.families.base import (
     by_size,
     class_leaders,
 )
-from curvesearch.finding.query import Query
+from curvesearch.finding.query import BY_FROBENIUS, BY_ORDER, Query
+from curvesearch.finding.walks.base import Walk
+from curvesearch.finding.walks.by_order import ByOrder
+from curvesearch.finding.walks.frobenius import Frobenius
+from ecfast.errors import InvalidValueError
 from ecfast.exact.curves import has_order
-from ecfast.exact.numbers import cm_invariants, cornacchia
+from ecfast.exact.numbers import cm_invariants, cornacchia, factor
 from ecfast.model.edwards import TwistedEdwards
 from ecfast.model.equation import Equation
 from ecfast.model.field import PrimeField
@@ -32,12 +37,62 @@ def orders_of(p: int, traces: list[int]) -> list[int]:
     return [p + 1 + sign * trace for trace in traces for sign in (1, -1)]
 
 
-class J0(Family):
+class ComplexMultiplication(Family):
+    """A family over GF(p) whose Frobenius is known, so that a search can construct it."""
+
+    options = PRIME_OPTIONS | {"order"}
+
+    @abstractmethod
+    def cm_discriminant(self, query: Query) -> int | None:
+        """Give the discriminant, or None for a search that goes through all of them."""
+
+    def check(self, query: Query) -> None:
+        bits = query.bits[-1]
+        if not query.two_adicity or self._frobenius(query, bits).span:
+            return
+        allowed = self.allowed_cofactors(query)
+        cofactor = f"at most {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
+        if 2 * query.two_adicity > bits:
+            cause = f"Hasse's bound leaves no trace in the right class at {bits} bits"
+        else:
+            cause = (
+                f"4p = t^2 + {-(self.cm_discriminant(query) or 0)}v^2 has no solution in the "
+                "right classes, though it may for another cofactor"
+            )
+        raise InvalidValueError(
+            f"no such curve exists: for a two-adicity of {query.two_adicity} and a cofactor of "
+            f"{cofactor}, {cause}"
+        )
+
+    def walk(self, query: Query, bits: int) -> Walk:
+        if query.primes == BY_FROBENIUS:
+            return self._frobenius(query, bits)
+        if query.primes == BY_ORDER:
+            return ByOrder(query, bits, self.cm_discriminant(query))
+        return super().walk(query, bits)
+
+    def _frobenius(self, query: Query, bits: int) -> Frobenius:
+        discriminant = self.cm_discriminant(query)
+        assert discriminant
+        cofactors = [h for h in self.adic_cofactors(query) if _may_be_norm(discriminant, h)]
+        return Frobenius(query, bits, discriminant, cofactors)
+
+
+def _may_be_norm(discriminant: int, cofactor: int) -> bool:
+    """Test a cofactor's odd primes. An order is a norm, so an inert prime has an even power."""
+    powers = factor(cofactor, seconds=0).primes.items()
+    return all(e % 2 == 0 for prime, e in powers if prime > 2 and jacobi(discriminant, prime) < 0)
+
+
+class J0(ComplexMultiplication):
     """y^2 = x^3 + b."""
 
     name = "j0"
     congruence = (1, 3)
     automorphisms = 6
+
+    def cm_discriminant(self, query: Query) -> int:
+        return -3
 
     def cofactors(self, query: Query) -> Cofactors:
         # Where the order is prime, 3 divides the twist's.
@@ -53,13 +108,16 @@ class J0(Family):
         return judge.among_twists(p, orders_of(p, j0_traces(p)), twists)
 
 
-class J1728(Family):
+class J1728(ComplexMultiplication):
     """y^2 = x^3 + ax, or the one Edwards curve -x^2 + y^2 = 1 + x^2y^2."""
 
     name = "j1728"
     congruence = (1, 4)
     automorphisms = 4
     forms = ("weierstrass", "edwards")
+
+    def cm_discriminant(self, query: Query) -> int:
+        return -4
 
     def cofactors(self, query: Query) -> Cofactors:
         return Cofactors(8, 8, 8) if query.form == "edwards" else Cofactors(2, 2, 2)
@@ -79,18 +137,21 @@ class J1728(Family):
         return judge.among_twists(p, [n for n in orders if not is_edwards or n % 8 == 0], twists)
 
 
-class SmallDiscriminant(Family):
+class SmallDiscriminant(ComplexMultiplication):
     """Any other fundamental discriminant D, where 4p = t^2 - Dv^2."""
 
     name = "cm"
-    options = PRIME_OPTIONS | {"discriminant"}
+    options = ComplexMultiplication.options | {"discriminant"}
+
+    def cm_discriminant(self, query: Query) -> int | None:
+        return query.discriminant
 
     def cofactors(self, query: Query) -> Cofactors:
-        forced = {1: 4, 5: 1}.get((query.discriminant or 0) % 8, 2)
+        forced = {1: 4, 5: 1}.get(query.discriminant % 8, 2) if query.discriminant else 1
         return Cofactors(forced, forced, max(2 * forced, 3))
 
-    def primes(self, query: Query, bits: int, span: range) -> Iterator[int]:
-        return (p for p in super().primes(query, bits, span) if cm_trace(query, p))
+    def admits(self, query: Query, p: int) -> bool:
+        return cm_trace(query, p) != 0
 
     def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
         p = (1 << bits) - c

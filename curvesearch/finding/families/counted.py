@@ -39,6 +39,10 @@ class Counted(Family):
         except InvalidValueError:
             return None
 
+    def flaw(self, query: Query, field: FiniteField, k: int) -> str | None:
+        """Name what rules this coefficient out before any count, if anything does."""
+        return None
+
     def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
         field = self.field(judge.query, bits, c)
         points = None
@@ -46,6 +50,9 @@ class Counted(Family):
         for k in [size] if same_class else [size, -size]:
             if (equation := self.member(judge.query, field, k)) is None:
                 judge.reject("singular")
+                continue
+            if flaw := self.flaw(judge.query, field, k):
+                judge.reject(flaw)
                 continue
             if k > 0 or not self.negative_is_twist:
                 points = judge.count(equation)
@@ -62,24 +69,30 @@ class ShortWeierstrass(Counted):
 
     name = "weierstrass"
     letter = "b"
+    options = Counted.options | {"seed"}
 
     def equation(self, query: Query, field: FiniteField, k: int) -> Equation:
         return Weierstrass(field, -3, k)
 
 
 class Edwards(Counted):
-    """-x^2 + y^2 = 1 + dx^2y^2."""
+    """ax^2 + y^2 = 1 + dx^2y^2, where a is -1 unless 1 is asked for."""
 
     name = "edwards"
     letter = "d"
     forms = ("edwards",)
+    options = Counted.options | {"edwards_a"}
     negative_is_twist = False
 
     def cofactors(self, query: Query) -> Cofactors:
         return Cofactors(4, 8, 8)
 
     def equation(self, query: Query, field: FiniteField, k: int) -> Equation:
-        return TwistedEdwards(field, -1, k)
+        return TwistedEdwards(field, query.edwards_a or -1, k)
+
+    def flaw(self, query: Query, field: FiniteField, k: int) -> str | None:
+        """With a = 1, take the complete curves only, as the published ones are."""
+        return "incomplete addition" if query.edwards_a == 1 and field.is_square(k) else None
 
 
 class MontgomeryForm(Counted):

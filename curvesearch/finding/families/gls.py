@@ -126,8 +126,8 @@ class EdwardsGls4(Family):
     def field(self, query: Query, bits: int, c: int) -> FiniteField:
         return quadratic_field((1 << bits) - c)
 
-    def primes(self, query: Query, bits: int, span: range) -> Iterator[int]:
-        return (p for p in super().primes(query, bits, span) if cm_trace(query, p))
+    def admits(self, query: Query, p: int) -> bool:
+        return cm_trace(query, p) != 0
 
     def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
         p = (1 << bits) - c

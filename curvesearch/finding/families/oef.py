@@ -6,6 +6,7 @@ from functools import lru_cache
 from curvesearch.finding.families.base import Candidate, Judge, by_size
 from curvesearch.finding.families.counted import Counted
 from curvesearch.finding.query import Query
+from curvesearch.finding.walks.base import Walk
 from ecfast.exact.numbers import is_irreducible
 from ecfast.model.equation import Equation
 from ecfast.model.extension import ExtensionField
@@ -47,15 +48,18 @@ class Optimal(Counted):
         """Give one size for each field, since neighbouring sizes can round up to the same."""
         return iter({shape(query, bits): bits for bits in query.bits}.values())
 
+    def walk(self, query: Query, bits: int) -> Walk:
+        return super().walk(query, shape(query, bits)[1])
+
     def places(self, query: Query, bits: int, start: int) -> Iterator[int]:
-        """Unless p is fixed, take only those where alpha is 2: a product by it is a doubling."""
-        degree, prime_bits = shape(query, bits)
-        for c in super().places(query, prime_bits, start):
-            p = (1 << prime_bits) - c
-            if has_binomial(p, degree) and (
-                query.min_c == query.max_c or is_irreducible(p, {degree: 1, 0: -2})
-            ):
-                yield c
+        """Unless p is given, take only those where alpha is 2: a product by it is a doubling."""
+        degree, _ = shape(query, bits)
+        walk = self.walk(query, bits)
+        is_given = query.listed or query.min_c == query.max_c
+        for place in super().places(query, bits, start):
+            p = walk.at(place) or 0
+            if has_binomial(p, degree) and (is_given or is_irreducible(p, {degree: 1, 0: -2})):
+                yield place
 
     def field(self, query: Query, bits: int, c: int) -> FiniteField:
         degree, prime_bits = shape(query, bits)
