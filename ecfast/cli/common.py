@@ -18,7 +18,7 @@ from rich.text import Text
 
 import ecfast
 from ecfast.cost import platform_names
-from ecfast.errors import EcfastError, VerificationError
+from ecfast.errors import EcfastError, InvalidValueError, VerificationError
 from ecfast.exact.session import Terminated
 from ecfast.formats.files import write_whole
 from ecfast.report.progress import Show, shown_by
@@ -35,12 +35,8 @@ entry_option = click.option("--name", help="The entry to take, from a file that 
 out_option = click.option(
     "--out", type=click.Path(path_type=Path), metavar="FILE", help="In place of standard output."
 )
-platform_option = click.option(
-    "--platform",
-    default="host",
-    show_default=True,
-    help=f"{', '.join(platform_names())}, a TOML file, or ratios like S=0.8,I=100.",
-)
+PLATFORM_HELP = f"{', '.join(platform_names())}, a TOML file, or ratios like S=0.8,I=100."
+platform_option = click.option("--platform", default="host", show_default=True, help=PLATFORM_HELP)
 force_option = click.option("--force", is_flag=True, help="Replace files that exist.")
 
 
@@ -49,7 +45,28 @@ def format_option(*formats: str) -> Callable[[Function], Function]:
     return click.option("--format", "output", type=choice, default="text", show_default=True)
 
 
-def table_text(table: Table, output: str) -> str:
+def latex_options(command: Function) -> Function:
+    """Add the options of `Table.to_latex`, which `check_latex` and `table_text` take."""
+    for option in (
+        click.option("--bare", is_flag=True, help="For latex: the tabular without its float."),
+        click.option("--label", help="For latex: the float's label."),
+        click.option("--caption", help="For latex: the float's caption, as plain text."),
+    ):
+        command = option(command)
+    return command
+
+
+def check_latex(output: str, **latex: Any) -> None:
+    """Refuse options of LaTeX that do not apply, before the table is worked out."""
+    if output == "latex":
+        Table({"": ""}, [], "Any caption").to_latex(**latex)
+    elif given := [name for name, value in latex.items() if value not in (None, False)]:
+        raise InvalidValueError(f"--{given[0]} applies only to the format latex")
+
+
+def table_text(table: Table, output: str, **latex: Any) -> str:
+    if output == "latex":
+        return table.to_latex(**latex)
     return str(table if output == "text" else getattr(table, f"to_{output}")()).rstrip()
 
 

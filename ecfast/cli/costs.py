@@ -9,19 +9,21 @@ import click
 import ecfast
 from ecfast.cli.common import (
     NEGATIVE,
+    PLATFORM_HELP,
+    check_latex,
     emit,
     entry_option,
     force_option,
     format_option,
+    latex_options,
     load_curve,
     note,
-    platform_option,
     status_line,
     stop,
     table_text,
 )
 from ecfast.codegen.plan import BACKENDS
-from ecfast.cost.comparison import Comparison
+from ecfast.cost import profiles
 from ecfast.cost.entrants import pairs_of
 from ecfast.devices.cortex_m import NOT_CYCLES
 from ecfast.errors import InvalidValueError, require_choice
@@ -42,28 +44,54 @@ optimize_option = click.option(
     help="Of exported code: size gives up speed for less flash and stack.  [default: speed]",
 )
 _IMAGE = click.Path(dir_okay=False, path_type=Path)
-# What each plot takes beside its file.
+_CHOICES = ("methods", "platform", "constant_time", "best", "backend", "tune", "optimize")
+_COMPARED = {"curves", *_CHOICES}
+# What each plot takes beside its file and its width.
 _PLOTS = {
-    "methods": {"curves", "methods", "platform"},
-    "memory": {"curves", "methods", "platform"},
-    "accuracy": {"curves", "methods", "platform"},
+    "methods": _COMPARED,
+    "memory": _COMPARED,
+    "accuracy": _COMPARED,
     "security": {"platform"},
     "winner": {"curves", "methods", "platform", "x", "y"},
     "chains": set[str](),
     "inversions": {"platform"},
 }
+_LATEX = ("caption", "label", "bare")
+
+
+def _choosing(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that say what is compared, and those of a figure."""
+    for option in (
+        force_option,
+        click.option(
+            "--width",
+            type=float,
+            metavar="INCHES",
+            help=f"Of the figure.  [default: {plots.COLUMN_WIDTH} for a PDF, "
+            f"else {plots.SCREEN_WIDTH}]",
+        ),
+        click.option("--tune", is_flag=True, help="Choose the formulas for the platform too."),
+        optimize_option,
+        backend_option,
+        click.option("--platform", multiple=True, help=f"{PLATFORM_HELP} May be repeated."),
+        click.option(
+            "--best",
+            is_flag=True,
+            help="Only each curve's cheapest on each platform, of those with a full-length key.",
+        ),
+        click.option("--constant-time", is_flag=True, help="Only the constant-time kernels."),
+        method_option,
+    ):
+        command = option(command)
+    return command
 
 
 def _comparing(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
+        latex_options,
         format_option(*FORMATS),
-        force_option,
         click.option("--plot", "image", type=_IMAGE, help="Also draw it, as .png, .svg or .pdf."),
-        click.option("--tune", is_flag=True, help="Choose the formulas for the platform too."),
-        optimize_option,
-        platform_option,
-        backend_option,
-        method_option,
+        _choosing,
         entry_option,
         click.argument("curves", nargs=-1, required=True, metavar="CURVE..."),
     ):
@@ -71,10 +99,12 @@ def _comparing(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _image_kind(image: Path, force: bool) -> str:
-    require_choice(image.suffix[1:].lower(), plots.IMAGE_FORMATS, "the plot's file type")
+def _image_kind(image: Path, width: float | None, force: bool) -> str:
+    kind = image.suffix[1:].lower()
+    require_choice(kind, plots.IMAGE_FORMATS, "the plot's file type")
+    plots.width_for(kind, width)
     check_new(image, force=force)
-    return image.suffix[1:].lower()
+    return kind
 
 
 def _note_unused_structure(curves: list[ecfast.Curve]) -> None:
@@ -86,45 +116,66 @@ def _note_unused_structure(curves: list[ecfast.Curve]) -> None:
 def _compare(
     curves: tuple[str, ...],
     name: str | None,
+    platform: tuple[str, ...],
     image: Path | None,
+    width: float | None,
     force: bool,
     output: str,
     **how: Any,
 ) -> None:
-    if force and not image:
-        raise InvalidValueError("--force applies only with --plot")
-    kind = _image_kind(image, force) if image else ""
+    if not image and (force or width is not None):
+        raise InvalidValueError(f"--{'force' if force else 'width'} applies only with --plot")
+    latex = {key: how.pop(key) for key in _LATEX}
+    check_latex(output, **latex)
+    kind = _image_kind(image, width, force) if image else ""
     with status_line():
         loaded = [ecfast.curve(each, name=name) for each in curves]
-        table = ecfast.cost.compare(loaded, **how)
-    click.echo(table_text(table, output))
-    if table.unit == "instructions":
-        note(NOT_CYCLES)
+        table = ecfast.cost.compare(loaded, platform or "host", **how)
+    click.echo(table_text(table, output, **latex))
+    # The other formats have these in their notes.
+    if output in ("json", "csv"):
+        if any(each.unit == "instructions" for each in table.platforms):
+            note(NOT_CYCLES)
+        for remark in table.omissions + table.remarks:
+            note(remark)
     _note_unused_structure(loaded)
     if image:
-        emit(table.image(kind), image)
+        emit(table.image(kind, width=width), image)
+
+
+def _phases(
+    curves: tuple[str, ...], name: str | None, methods: tuple[str, ...], output: str, **others: Any
+) -> None:
+    latex = {key: others.pop(key) for key in _LATEX}
+    check_latex(output, **latex)
+    if others.pop("platform") not in ((), ("host",)) or _given(others):
+        raise InvalidValueError("--phases takes only curves, --name, --method and --format")
+    loaded = [load_curve(each, name) for each in curves]
+    pairs = pairs_of(loaded, methods)
+    tables = [ecfast.cost.profile(curve, str(method)) for curve, method in pairs]
+    headings = {key: text for each in tables for key, text in each.headings.items()}
+    table = Table(headings, (row for each in tables for row in each), profiles.CAPTION)
+    click.echo(table_text(table, output, **latex))
+    for curve in loaded:
+        if not any(curve is entered for entered, _ in pairs):
+            note(f"{curve.name} has no row: none of the methods applies to it.")
+    _note_unused_structure(loaded)
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    unset = (key for key, value in options.items() if value is False or value in (None, ()))
+    return {key: options[key] for key in sorted(options.keys() - set(unset))}
 
 
 @click.command()
 @_comparing
 @click.option("--phases", is_flag=True, help="Instead: counts by phase, worst cases and memory.")
 def cost(phases: bool, **options: Any) -> None:
-    """Count each method's operations, and predict its cost on a platform."""
-    if not phases:
+    """Count each method's operations, and predict its cost on each platform: by default, host."""
+    if phases:
+        _phases(**options)
+    else:
         _compare(**options)
-        return
-    if options["platform"] != "host" or any(
-        options[n] for n in ("image", "tune", "backend", "force", "optimize")
-    ):
-        raise InvalidValueError("--phases takes only curves, --name, --method and --format")
-    curves = [load_curve(each, options["name"]) for each in options["curves"]]
-    pairs = pairs_of(curves, options["methods"])
-    profiles = [ecfast.cost.profile(curve, str(name)) for curve, name in pairs]
-    headings = {key: text for each in profiles for key, text in each.headings.items()}
-    click.echo(
-        table_text(Table(headings, (row for each in profiles for row in each)), options["output"])
-    )
-    _note_unused_structure(curves)
 
 
 @click.command()
@@ -141,35 +192,36 @@ def bench(**options: Any) -> None:
 @click.command()
 @click.argument("kind", type=click.Choice(list(_PLOTS)))
 @click.argument("curves", nargs=-1, metavar="[CURVE]...")
-@method_option
-@click.option("--platform", help="As for cost.")
+@_choosing
 @click.option("--x", help="For winner: S, A, I or growth.")
 @click.option("--y", help="For winner: S, A, I or growth.")
 @click.option("--out", "image", type=_IMAGE, required=True, help="A .png, .svg or .pdf file.")
-@force_option
-def plot(kind: str, image: Path, force: bool, **options: Any) -> None:
+def plot(kind: str, image: Path, width: float | None, force: bool, **options: Any) -> None:
     """Draw costs by method, memory, security level, platform, chain length or degree."""
-    given = {key: value for key, value in options.items() if value}
-    suffix = _image_kind(image, force)
-    for key in given.keys() - _PLOTS[kind]:
-        raise InvalidValueError(f"the plot {kind} takes no {key}")
+    given = _given(options)
+    suffix = _image_kind(image, width, force)
+    if refused := [key for key in given if key not in _PLOTS[kind]]:
+        raise InvalidValueError(f"the plot {kind} takes no {refused[0].replace('_', '-')}")
     charts: dict[str, Callable[..., Any]] = {
         "security": ecfast.cost.plot_security,
         "winner": ecfast.cost.plot_winner,
         "chains": ecfast.cost.plot_chain_sizes,
         "inversions": ecfast.cost.plot_inversions,
     }
+    if kind in charts and "platform" in given:
+        given["platform"], *others = given["platform"]
+        if others:
+            raise InvalidValueError(f"the plot {kind} takes only one platform")
     with status_line():
         if kind in charts:
-            axes = charts[kind](**given, ax=plots.new_axes(shown=False))
+            axes = plots.new_axes(shown=False, width=plots.width_for(suffix, width))
+            content = plots.image(charts[kind](**given, ax=axes), suffix)
         elif "curves" not in given:
             raise InvalidValueError(f"the plot {kind} needs at least one curve")
         else:
             table = ecfast.cost.compare(**given, measure=kind == "accuracy")
-            draw = {"memory": Comparison.plot_memory, "accuracy": Comparison.plot_accuracy}
-            rows = len(table) if kind == "methods" else 6
-            axes = draw.get(kind, Comparison.plot)(table, plots.new_axes(rows, shown=False))
-    emit(plots.image(axes, suffix), image)
+            content = table.image(suffix, plot=kind, width=width)
+    emit(content, image)
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from typing import Any
 
 import click
 
@@ -10,8 +11,10 @@ from ecfast.cli import costs, exports, verification
 from ecfast.cli.common import (
     NEGATIVE,
     Commands,
+    check_latex,
     entry_option,
     format_option,
+    latex_options,
     load_curve,
     note,
     status_line,
@@ -50,8 +53,10 @@ for command in (
 @main.command("list")
 @click.option("--all", "everything", is_flag=True, help="With the curves compiled on first use.")
 @format_option(*FORMATS)
-def list_curves(everything: bool, output: str) -> None:
+@latex_options
+def list_curves(everything: bool, output: str, **latex: Any) -> None:
     """List the catalogue."""
+    check_latex(output, **latex)
     rows = [
         {
             "name": curve.name,
@@ -62,7 +67,8 @@ def list_curves(everything: bool, output: str) -> None:
         }
         for curve in map(ecfast.curve, ecfast.curves(all=everything))
     ]
-    click.echo(table_text(Table({key: key.capitalize() for key in rows[0]}, rows), output))
+    table = Table({key: key.capitalize() for key in rows[0]}, rows, "The curves of the catalogue.")
+    click.echo(table_text(table, output, **latex))
 
 
 @main.command()
@@ -85,11 +91,13 @@ def show(curve: str, name: str | None, output: str) -> None:
 @click.argument("paper", type=click.Choice(list(PAPERS), case_sensitive=False), required=False)
 @click.option("--timings/--no-timings", default=True, help="Repeat the timing experiments here.")
 @format_option(*FORMATS)
-def reproduce(paper: str | None, timings: bool, output: str) -> None:
+@latex_options
+def reproduce(paper: str | None, timings: bool, output: str, **latex: Any) -> None:
     """Recompute a paper's figures, or all five papers', beside the printed ones."""
+    check_latex(output, **latex)
     with status_line():
         table = ecfast.reproduce(paper, timings=timings)
-    click.echo(table_text(table, output))
+    click.echo(table_text(table, output, **latex))
     tally = Counter(row["status"] for row in table)
     note(f"{len(table)} rows: {', '.join(f'{times} {status}' for status, times in tally.items())}.")
     unexplained = [row for row in table if row["reason"] == UNEXPLAINED]

@@ -1,24 +1,21 @@
 """Plots that span curves, platforms or sizes. Each takes an Axes, or makes one, and returns it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from ecfast.cost import presets
-from ecfast.cost.comparison import in_shown_unit, shown_unit
-from ecfast.cost.counting import mean_workload
-from ecfast.cost.entrants import MethodChoice, decided_settings, pairs_of
+from ecfast.cost import notes, presets
 from ecfast.cost.inversions import inversion
-from ecfast.cost.selection import choose_settings
+from ecfast.cost.platforms import in_shown_unit, shown_unit, unit_symbol
 from ecfast.cost.sketches import cheapest, sketch
 from ecfast.eac import bounds
-from ecfast.errors import InvalidValueError, as_list, as_positive, require_choice
+from ecfast.errors import InvalidValueError, as_list, as_positive
 from ecfast.model import limits
 from ecfast.model.extension import quadratic_field
 from ecfast.model.field import PrimeField
 from ecfast.model.primes import is_probable_prime
 from ecfast.report import plots
+from ecfast.report.points import plot_series
 from ecfast.report.progress import progress
 
 if TYPE_CHECKING:
@@ -34,13 +31,6 @@ _KINDS = {
     "GLS, four dimensions": ("gls4", 1, 7),
     "Addition chains": ("eac", 1, 7),
 }
-_RATIOS = {
-    "S": ("Squaring (M)", 0.5, 1.0),
-    "A": ("Addition (M)", 0.0, 0.5),
-    "I": ("Inversion (M)", 1.0, 400.0),
-    "growth": ("Growth of a product's cost (power of the words)", 0.0, 2.0),
-}
-_GRID = 60
 
 
 def plot_security(
@@ -48,9 +38,10 @@ def plot_security(
     levels: Iterable[int] = (64, 96, 128, 160, 192, 256),
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """The best constant-time method of each kind of curve, against the security level."""
+    """Plot the best constant-time method of each kind of curve, against the security level."""
     platform = presets.platform(platform)
     data: dict[str, list[tuple[int, float]]] = {label: [] for label in _KINDS}
+    derived = set()
     with progress() as show:
         for level in sorted(as_positive(each, "a level") for each in as_list(levels, "the levels")):
             if not 16 <= level <= limits.FIELD_BITS // 3:
@@ -68,79 +59,41 @@ def plot_security(
                 curve = sketch("j0" if is_chain else family, None, field, cofactor)
                 cost, _ = cheapest(curve, platform.weights(field), chains=is_chain)
                 data[label].append((level, in_shown_unit(platform, cost)))
-    y = f"Predicted cost on {platform.name} ({shown_unit(platform)})"
-    return plots.series(plots.axes_or_new(ax), data, "Security level (bits)", y, log=True)
-
-
-def plot_winner(
-    curves: Any = ("jac256glv", "ted256glv", "eac358", "jac128gls4"),
-    x: str = "growth",
-    y: str = "A",
-    methods: MethodChoice | Iterable[MethodChoice] | None = None,
-    platform: Any = "gmp",
-    ax: "Axes | None" = None,
-) -> "Axes":
-    """The cheapest method as two of S, A, I and growth vary; the platform gives the rest.
-
-    By default it ranks the constant-time methods that give a point. A chain competes only if it is
-    as long as the shortest scalar, so that it is no less secure.
-    """
-    for name in (x, y):
-        require_choice(name, _RATIOS, "an axis")
-    platform = presets.platform(platform)
-    if x == y or "prime" not in platform.references:
-        raise InvalidValueError(
-            "the plane needs two different axes, and a platform with fixed ratios, unlike host"
-        )
-    chosen = [
-        choose_settings(curve.description, each, {})
-        if isinstance(each, str)
-        else decided_settings(each)
-        for curve, each in pairs_of(curves, methods)
+                if platform.derivation(field):
+                    derived.add(label)
+    if not all(data.values()):
+        raise InvalidValueError("the list of levels is empty")
+    sentences = [
+        "Predicted cost of one constant-time scalar multiplication on "
+        f"{plots.shortened(platform.name)}, on a logarithmic axis. A chain has as many steps as a "
+        f"scalar has bits. {notes.source_of(platform)}"
     ]
-    chosen = [s for s in chosen if methods or (s.method.constant_time and s.method.gives_point)]
-    shortest = min((s.curve.group.order.bit_length() for s in chosen), default=0)
-    chosen = [s for s in chosen if s.method.key_bits(s.curve) >= shortest]
-    if not chosen:
-        raise InvalidValueError("there is nothing to compare")
-    loads = [(each, each.curve.equation.field, mean_workload(each)) for each in chosen]
-
-    def winner(ratios: dict[str, float]) -> str:
-        reference = platform.references["prime"]
-        costs = {n: ratio * reference.weights.M for n, ratio in ratios.items() if n != "growth"}
-        weights = replace(reference.weights, **costs)
-        growth = ratios.get("growth", reference.growth)
-        varied = replace(
-            platform, references={"prime": replace(reference, weights=weights, growth=growth)}
-        )
-        by_field = {field: varied.weights(field) for field in {field for _, field, _ in loads}}
-        best = min(loads, key=lambda each: by_field[each[1]].cost(each[2]))[0]
-        return f"{best.curve.labels.name}: {best.method.name}"
-
-    across, up = _axis(x), _axis(y)
-    winners = [[winner({x: first, y: second}) for first in across[1]] for second in up[1]]
-    return plots.regions(plots.axes_or_new(ax), across, up, winners)
-
-
-def _axis(name: str) -> tuple[str, Sequence[float]]:
-    label, low, high = _RATIOS[name]
-    return label, [low + (high - low) * (step + 0.5) / _GRID for step in range(_GRID)]
+    if derived:
+        sentences.append(f"{notes.DERIVED} Derived: the platform lacks some of these costs.")
+    marked = {name + notes.DERIVED if name in derived else name: data[name] for name in data}
+    y = f"Cost ({unit_symbol(shown_unit(platform))})"
+    return plot_series(
+        plots.axes_or_new(ax), marked, "Security level (bits)", y, sentences, log=True
+    )
 
 
 def plot_chain_sizes(ax: "Axes | None" = None) -> "Axes":
-    """The least field for chains of each length, beside the field of a scalar as long."""
+    """Plot the least field for chains of each length, beside the field of a scalar as long."""
     levels = range(32, 257, 32)
     names = {(1, 1): "j = 0", (0, 1): "j = 1728", (-1, 2): "discriminant -7"}
     data = {
         f"chains, {name}": [(2 * level, bounds.field_bits(level, *rs)) for level in levels]
         for rs, name in names.items()
     }
+    spread = max(max(each)[1] - min(each)[1] for each in zip(*data.values(), strict=True))
     data["scalars"] = [(2 * level, 2 * level) for level in levels]
-    return plots.series(plots.axes_or_new(ax), data, "Chain length (steps)", "Field size (bits)")
+    sentence = f"The three kinds of chain are within {spread} bits of each other."
+    x = "Chain length (steps)"
+    return plot_series(plots.axes_or_new(ax), data, x, "Field size (bits)", [sentence])
 
 
 def plot_inversions(platform: Any = "calmrisc", ax: "Axes | None" = None) -> "Axes":
-    """BP against IM at each degree, at the platform's cost of a reduction."""
+    """Plot BP against IM at each degree, at the platform's cost of a reduction."""
     reduction = presets.platform(platform).reduction
     degrees = range(2, limits.DEGREE + 1)
     names = {"bp-original": "BP, original chain", "bp": "BP, the paper's chain"}
@@ -149,5 +102,6 @@ def plot_inversions(platform: Any = "calmrisc", ax: "Axes | None" = None) -> "Ax
         label: [(m, inversion(name, m, special=True).cost(reduction)) for m in degrees]
         for name, label in names.items()
     }
-    y = f"Cost (word multiplications; a reduction is {reduction:g})"
-    return plots.series(plots.axes_or_new(ax), data, "Extension degree m", y)
+    y = "Cost (word multiplications)"
+    sentence = f"One inversion in GF(p^m), where a reduction costs {reduction:g} multiplications."
+    return plot_series(plots.axes_or_new(ax), data, "Extension degree m", y, [sentence])

@@ -1,10 +1,9 @@
-"""Methods and curves side by side: counts, predicted cost and, if asked, measured time."""
+"""Costs methods and curves side by side: predicted on each platform and, if asked, measured."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from ecfast.arithmetic.curve import Curve
 from ecfast.arithmetic.kernel import Kernel
@@ -12,16 +11,17 @@ from ecfast.codegen.requirements import listed
 from ecfast.cost import presets, selection
 from ecfast.cost.calibration import (
     EMPTY_CALL,
-    Work,
     field_probes,
     remeasured,
     remembered,
     weights_from,
 )
 from ecfast.cost.counting import dry_tally, mean_workload
-from ecfast.cost.entrants import Entrant, MethodChoice, decided_settings, pairs_of
-from ecfast.cost.platforms import Platform
-from ecfast.cost.profiles import memory_of
+from ecfast.cost.entrants import Entrant, MethodChoice, decided_settings, load_curves, pairs_of
+from ecfast.cost.entries import Entry, NamedCurve, best_of_each_curve, named
+from ecfast.cost.notes import methods_by_curve, names_of
+from ecfast.cost.platforms import Platform, in_shown_unit, shown_unit
+from ecfast.cost.results import Comparison
 from ecfast.cost.tuning import tuned_settings
 from ecfast.devices.base import Device
 from ecfast.devices.registry import DEVICES
@@ -30,130 +30,27 @@ from ecfast.errors import InvalidValueError, as_flag
 from ecfast.export.choice import optimised, settings_for
 from ecfast.export.contents import Contents
 from ecfast.methods.base import FORMULA_OPTIONS, Settings
+from ecfast.methods.registry import METHODS
 from ecfast.native.loader import first_table
-from ecfast.report import plots
+from ecfast.native.stopwatch import Work
 from ecfast.report.progress import progress
-from ecfast.report.table import Table
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+__all__ = ["Comparison", "compare", "in_shown_unit", "on_host", "shown_unit", "workload"]
 
-Parts = dict[str, float]
 # Enough that a branch predictor cannot learn a variable-time method's scalars.
 _TIMED_SCALARS = 256
-_ACCURACY = 0.15
+
+Pairs = Sequence[tuple[Curve, Entrant]]
 
 
-class Comparison(Table):
-    """One row for each method of each curve. `predicted` and `measured` are in `unit`."""
+class _Request(NamedTuple):
+    """The options of `compare` that each platform reads."""
 
-    def __init__(
-        self,
-        platform: Platform,
-        entries: Sequence[tuple[Settings, Parts, Mapping[str, Any]]],
-    ) -> None:
-        if not entries:
-            raise InvalidValueError("there is nothing to compare")
-        self.platform = platform
-        self.unit = shown_unit(platform)
-        self._labels = _labels([settings for settings, _, _ in entries])
-        self._parts = [
-            {n: in_shown_unit(platform, c) for n, c in each[1].items()} for each in entries
-        ]
-        rows = [
-            _row(settings) | {"predicted": sum(parts.values()), "unit": self.unit, **more}
-            for (settings, _, more), parts in zip(entries, self._parts, strict=True)
-        ]
-        headings = {"curve": "Curve", "method": "Method", "bits": "Key bits", "window": "Window"}
-        headings |= {"backend": "Back end", "options": "Options", "constant_time": "Constant time"}
-        headings |= {name: name for name in "MSAIC"} | {"bytes": "Bytes"}
-        headings |= {name: f"{name.title()} ({self.unit})" for name in ("predicted", "measured")}
-        headings |= {
-            "ratio": "Predicted/measured",
-            "flash": "Flash (bytes)",
-            "stack": "Stack (bytes)",
-        }
-        super().__init__({key: text for key, text in headings.items() if key in rows[0]}, rows)
-
-    @property
-    def _axis_unit(self) -> str:
-        return self.unit.replace("us", "\N{MICRO SIGN}s")
-
-    def _series(self, key: str, x: str, y: str) -> plots.Series:
-        points = defaultdict(list)
-        for row in self.rows:
-            points[row[key]].append((row[x], row[y]))
-        return points
-
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Plot the predicted cost by operation, beside the measured time if there is one."""
-        labels = [
-            f"{label} (constant time)" if row["constant_time"] else label
-            for label, row in zip(self._labels, self.rows, strict=True)
-        ]
-        measured = [row["measured"] for row in self.rows if "measured" in row]
-        axes = plots.axes_or_new(ax, len(self))
-        return plots.stacked_bars(axes, labels, self._parts, measured, self._axis_unit)
-
-    def plot_memory(self, ax: "Axes | None" = None) -> "Axes":
-        """Plot the predicted cost against memory."""
-        points = ([(row["bytes"], row["predicted"])] for row in self.rows)
-        data = dict(zip(self._labels, points, strict=True))
-        x = "Memory for field elements (bytes)"
-        y = f"Predicted cost ({self._axis_unit})"
-        return plots.series(plots.axes_or_new(ax), data, x, y, joined=False)
-
-    def plot_accuracy(self, ax: "Axes | None" = None) -> "Axes":
-        """Plot the predicted against the measured time."""
-        if "measured" not in self.headings:
-            raise InvalidValueError("nothing was measured; compare with measure=True")
-        key = "method" if len({row["curve"] for row in self.rows}) == 1 else "curve"
-        data = self._series(key, "measured", "predicted")
-        x, y = (f"{name} time ({self._axis_unit})" for name in ("Measured", "Predicted"))
-        return plots.against_diagonal(plots.axes_or_new(ax), data, x, y, _ACCURACY)
-
-    def image(self, kind: str = "png") -> bytes:
-        """Give `plot` as the bytes of a png, svg or pdf file."""
-        return plots.image(self.plot(plots.new_axes(len(self), shown=False)), kind)
-
-
-def shown_unit(platform: Platform) -> str:
-    return "us" if platform.unit == "ns" else platform.unit
-
-
-def in_shown_unit(platform: Platform, cost: float) -> float:
-    return cost / 1e3 if platform.unit == "ns" else cost
-
-
-def _labels(compared: Sequence[Settings]) -> list[str]:
-    """Name each row for a plot. Those that would have one name are numbered."""
-    has_several_curves = len({each.curve.labels.name for each in compared}) > 1
-    labels = []
-    for settings in compared:
-        label = settings.method.name
-        if settings.method.takes_chain:
-            label += f", {settings.method.key_bits(settings.curve)} steps"
-        if has_several_curves:
-            label = f"{settings.curve.labels.name}: {label}"
-        labels.append(label)
-    return [
-        f"{label} ({labels[: at + 1].count(label)})" if labels.count(label) > 1 else label
-        for at, label in enumerate(labels)
-    ]
-
-
-def _row(settings: Settings) -> dict[str, Any]:
-    memory = memory_of(settings)
-    return {
-        "curve": settings.curve.labels.name,
-        "method": settings.method.name,
-        "bits": settings.method.key_bits(settings.curve),
-        "window": settings.window,
-        "constant_time": settings.constant_time,
-        **{name: float(count) for name, count in mean_workload(settings).counts.to_dict().items()},
-        "registers": memory.registers,
-        "bytes": memory.bytes,
-    }
+    backend: str | None
+    optimize: str | None
+    measure: bool
+    tune: bool
+    constant_time: bool
 
 
 def workload(kernel: Kernel) -> Work:
@@ -171,7 +68,13 @@ def workload(kernel: Kernel) -> Work:
 
 
 def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
-    """Compare kernels on this machine.
+    """Compare kernels on this machine."""
+    host = presets.platform("host")
+    return Comparison([host], _host_entries(host, kernels, measure=measure))
+
+
+def _host_entries(host: Platform, kernels: Sequence[Kernel], *, measure: bool) -> list[Entry]:
+    """Cost kernels on this machine.
 
     A prediction has the field operations, and the ladder over a table that does nothing: the
     call, the split and the recoding. A measurement times those anew, in its own rounds.
@@ -196,21 +99,26 @@ def on_host(kernels: Sequence[Kernel], *, measure: bool = False) -> Comparison:
             # The timings of field operations hold the calls into the table already.
             calls = sum(sum(phase.values()) for phase in mean.phases.values())
             parts["scalar"] = 1e9 * max(seconds[key] - calls * seconds[EMPTY_CALL], 0)
-            more: dict[str, Any] = {
-                "backend": kernel.backend,
-                "constant_time": kernel.constant_time,
-            }
+            more: dict[str, Any] = {"backend": kernel.backend}
             if measure:
                 time = seconds[f"whole {key}"]
                 more |= {"measured": 1e6 * time, "ratio": sum(parts.values()) / (1e9 * time)}
-            entries.append((kernel.settings, parts, more))
-    return Comparison(presets.platform("host"), entries)
+            entries.append(Entry(host, kernel.settings, parts, kernel.constant_time, more))
+    return entries
 
 
-def on_device(platform: Platform, kernels: Sequence[Contents], *, measure: bool) -> Comparison:
-    """Compare exported kernels on a platform that can run them."""
+def _is_constant_time(contents: Contents) -> bool:
+    return contents.settings.constant_time and contents.plan.constant_time
+
+
+def _device_entries(
+    platform: Platform, kernels: Sequence[Contents], *, measure: bool
+) -> list[Entry]:
+    """Cost exported kernels on a platform that can run them."""
     device = platform.device
     assert device is not None
+    if not kernels:
+        return []
     # Measuring may renew the weights, so it comes first.
     measurements = device.measure(kernels) if measure else [None] * len(kernels)
     device.calibrate([each.plan for each in kernels])
@@ -223,13 +131,11 @@ def on_device(platform: Platform, kernels: Sequence[Contents], *, measure: bool)
             more["ratio"] = sum(parts.values()) / measurement.cost
         if measurement is not None and measurement.flash is not None:
             more |= {"flash": measurement.flash, "stack": measurement.stack}
-        entries.append((contents.settings, parts, more))
-    return Comparison(platform, entries)
+        entries.append(Entry(platform, contents.settings, parts, _is_constant_time(contents), more))
+    return entries
 
 
-def _exported(
-    device: Device, pairs: Sequence[tuple[Curve, Entrant]], goal: str, *, tune: bool
-) -> list[Contents]:
+def _exported(device: Device, pairs: Pairs, goal: str, *, tune: bool) -> list[Contents]:
     """Give what `ecfast export` writes for each, or with `tune` what the device's costs favour."""
     plans = [optimised(device.plan(curve.field.model), goal) for curve, _ in pairs]
     device.require_tools()
@@ -263,45 +169,9 @@ def _host_kernel(curve: Curve, entrant: Entrant, backend: str | None, *, tune: b
     return entrant
 
 
-def compare(
-    curves: Any,
-    platform: Any = "host",
-    *,
-    methods: MethodChoice | Iterable[MethodChoice] | None = None,
-    backend: str | None = None,
-    measure: bool = False,
-    tune: bool = False,
-    optimize: str | None = None,
-) -> Comparison:
-    """Compare each curve's methods, weighted by a platform's field operations.
-
-    A method is a name, a ladder from `ecfast.ladder`, or a kernel. On this machine a name stands
-    for its default kernel. On cortex-m4, cortex-m0 and jvm it stands for what would be exported
-    there, for "speed" or "size" as `optimize` says, and elsewhere it has the platform's best
-    window. `tune` chooses its formulas too. `measure` runs the kernels, on any of those four.
-    """
-    platform = presets.platform(platform)
-    pairs = pairs_of(curves, methods)
-    measure = as_flag(measure, "measure")
-    tune = as_flag(tune, "tune")
-    if optimize is not None and platform.device is None:
-        raise InvalidValueError(f"optimizing applies only to the platforms {listed(list(DEVICES))}")
-    if platform.is_host:
-        kernels = [_host_kernel(curve, entrant, backend, tune=tune) for curve, entrant in pairs]
-        return on_host(kernels, measure=measure)
-    if backend is not None:
-        raise InvalidValueError("back ends apply to the platform host only")
-    if platform.device is not None:
-        exported = _exported(
-            platform.device, pairs, "speed" if optimize is None else optimize, tune=tune
-        )
-        return on_device(platform, exported, measure=measure)
-    if measure:
-        raise InvalidValueError(
-            f"measuring applies only to the platforms {listed(['host', *DEVICES])}"
-        )
+def _weighted_entries(platform: Platform, pairs: Pairs, *, tune: bool) -> Iterator[Entry]:
+    """Cost methods on a platform that is only its weights."""
     choose = tuned_settings if tune else selection.choose_settings
-    entries = []
     for curve, entrant in pairs:
         weights = platform.weights(curve)
         if isinstance(entrant, str):
@@ -312,7 +182,128 @@ def compare(
         if tune:
             chosen = (each for key, each in settings.options.items() if key in FORMULA_OPTIONS)
             more["options"] = ", ".join(map(str, chosen))
-        if isinstance(entrant, Kernel):
-            more["constant_time"] = entrant.constant_time
-        entries.append((settings, weights.breakdown(mean_workload(settings)), more))
-    return Comparison(platform, entries)
+        constant_time = (entrant if isinstance(entrant, Kernel) else settings).constant_time
+        parts = weights.breakdown(mean_workload(settings))
+        yield Entry(platform, settings, parts, constant_time, more)
+
+
+def _entries_on(platform: Platform, pairs: Pairs, request: _Request) -> list[Entry]:
+    """Cost each pair that the request lets through. What it stops is never timed."""
+    takes_any = not request.constant_time
+    pairs = [
+        (curve, entrant)
+        for curve, entrant in pairs
+        if takes_any or not isinstance(entrant, str) or METHODS[entrant].constant_time
+    ]
+    if platform.is_host:
+        kernels = [_host_kernel(*pair, request.backend, tune=request.tune) for pair in pairs]
+        kernels = [each for each in kernels if takes_any or each.constant_time]
+        return _host_entries(platform, kernels, measure=request.measure)
+    if platform.device is not None:
+        goal = "speed" if request.optimize is None else request.optimize
+        exported = _exported(platform.device, pairs, goal, tune=request.tune)
+        exported = [each for each in exported if takes_any or _is_constant_time(each)]
+        return _device_entries(platform, exported, measure=request.measure)
+    entries = _weighted_entries(platform, pairs, tune=request.tune)
+    return [each for each in entries if takes_any or each.constant_time]
+
+
+def _check(request: _Request, platforms: Sequence[Platform]) -> None:
+    """Refuse an option that applies to no platform, and measuring unless it applies to all."""
+    if request.optimize is not None and all(each.device is None for each in platforms):
+        raise InvalidValueError(f"optimizing applies only to the platforms {listed(list(DEVICES))}")
+    if request.backend is not None and not any(each.is_host for each in platforms):
+        raise InvalidValueError("back ends apply to the platform host only")
+    if request.measure and any(each.references for each in platforms):
+        raise InvalidValueError(
+            f"measuring applies only to the platforms {listed(['host', *DEVICES])}"
+        )
+
+
+def _omissions(
+    curves: Sequence[Curve], pairs: Pairs, platforms: Sequence[Platform], entries: Sequence[Entry]
+) -> list[str]:
+    """Say which curves have no row on some platform, and why."""
+    entered = {named(curve.description) for curve, _ in pairs}
+    costed = {(named(each.settings.curve), each.platform.name) for each in entries}
+    sentences = []
+    for curve in curves:
+        key = named(curve.description)
+        if key not in entered:
+            sentences.append(f"{curve.name} has no row: none of the methods applies to it.")
+        elif lacking := [each.name for each in platforms if (key, each.name) not in costed]:
+            sentences.append(
+                f"{curve.name} has no row on {names_of(lacking)}: none of its kernels that were "
+                "asked for is constant-time."
+            )
+    return sentences
+
+
+def _by_curve(curves: Sequence[Curve], entries: Sequence[Entry]) -> list[Entry]:
+    """Order several platforms' entries by curve, and within a curve by method."""
+    groups: dict[NamedCurve, dict[str, list[Entry]]] = {named(c.description): {} for c in curves}
+    for entry in entries:
+        groups[named(entry.settings.curve)].setdefault(entry.settings.method.name, []).append(entry)
+    return [entry for methods in groups.values() for alike in methods.values() for entry in alike]
+
+
+def _caption(*, constant_time: bool, best: bool) -> str:
+    method = "constant-time method" if constant_time else "method"
+    if best:
+        return f"Cost of one scalar multiplication by each curve's cheapest {method}."
+    return f"Cost of one scalar multiplication by each {method}."
+
+
+def compare(
+    curves: Any,
+    platform: Any = "host",
+    *,
+    methods: MethodChoice | Iterable[MethodChoice] | None = None,
+    backend: str | None = None,
+    measure: bool = False,
+    tune: bool = False,
+    optimize: str | None = None,
+    constant_time: bool = False,
+    best: bool = False,
+) -> Comparison:
+    """Compare each curve's methods, weighted by the field operations of a platform or of a list.
+
+    A method is a name, a ladder from `ecfast.ladder`, or a kernel. On this machine a name stands
+    for its default kernel. On cortex-m4, cortex-m0 and jvm it stands for what would be exported
+    there, for "speed" or "size" as `optimize` says, and elsewhere it has the platform's best
+    window. `tune` chooses its formulas too. `measure` runs the kernels, on any of those four.
+
+    `constant_time` keeps only the kernels that are so. `best` keeps each curve's cheapest on each
+    platform, but never one with a shorter key, no point or a fixed base while there is another.
+    """
+    platforms = presets.platforms_of(platform)
+    loaded = load_curves(curves)
+    pairs = pairs_of(loaded, methods)
+    best = as_flag(best, "best")
+    request = _Request(
+        backend,
+        optimize,
+        as_flag(measure, "measure"),
+        as_flag(tune, "tune"),
+        as_flag(constant_time, "constant_time"),
+    )
+    _check(request, platforms)
+    entries = []
+    passed_over = []
+    for each in platforms:
+        own = _entries_on(each, pairs, request)
+        if best:
+            own, cheaper = best_of_each_curve(own)
+            passed_over += [entry.settings for entry in cheaper]
+        entries += own
+    omissions = _omissions(loaded, pairs, platforms, entries)
+    remarks = []
+    if passed_over:
+        names = methods_by_curve(passed_over)
+        remarks.append(f"Cheaper, but with a shorter key, no point or a fixed base: {names}.")
+    if best and not request.tune and not all(each.references for each in platforms):
+        remarks.append("Methods are ranked at their default windows.")
+    if len(platforms) > 1:
+        entries = _by_curve(loaded, entries)
+    caption = _caption(constant_time=request.constant_time, best=best)
+    return Comparison(platforms, entries, caption, omissions, remarks)

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ecfast.arithmetic.field import Field
+from ecfast.codegen.requirements import listed
 from ecfast.cost.calibration import measured_weights
 from ecfast.cost.counting import Weights, base_costs
 from ecfast.devices.base import Device
@@ -28,6 +29,8 @@ class Reference:
     bits: int
     weights: Weights
     growth: float = 2
+    # Those of S, A and I that the platform does not give, and that have the usual ratio to M.
+    guessed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,7 @@ class Platform:
 
     def weights(self, over: Any) -> Weights:
         """The cost of M, S, A, I and C in a field, or a curve's field."""
-        owner = getattr(over, "field", over)
-        model = owner.model if isinstance(owner, Field) else owner
-        if not isinstance(model, FiniteField):
-            raise InvalidTypeError(f"weights are for a curve or a field, not {type(over).__name__}")
+        model = _model_of(over)
         if self.device is not None:
             return self.device.weights(self.device.plan(model))
         if self.is_host:
@@ -69,6 +69,30 @@ class Platform:
             costs = {name: prime.of(counts) for name, counts in base_costs(model).items()}
             return Weights(**costs, scan=prime.scan * model.degree)
         return self._binary(model.degree) if model.is_binary else self._prime(model.bits)
+
+    def derivation(self, over: Any) -> str:
+        """Say how `weights` derives a field's costs. It is empty if they are measured or given."""
+        model = _model_of(over)
+        if not self.references:
+            return ""
+        steps = []
+        if isinstance(model, BinaryTower):
+            steps.append("built from the base field's costs")
+            model = model.base
+        kind = model.kind
+        bits = model.bits
+        if kind not in self.references:
+            # `weights` falls back on the prime field, and `_prime` on any field that is given.
+            kind = "prime" if "prime" in self.references else next(iter(self.references))
+            steps.append(f"built from {'an' if kind == 'extension' else 'a'} {kind} field's costs")
+            if isinstance(model, ExtensionField):
+                bits = model.prime.bits
+        reference = self.references[kind]
+        if self._words(bits) != self._words(reference.bits):
+            steps.append(f"scaled from {reference.bits} bits")
+        if reference.guessed:
+            steps.append(f"{listed(list(reference.guessed))} guessed")
+        return "; ".join(steps)
 
     def _words(self, bits: int) -> int:
         return ceil_div(bits, self.word_bits)
@@ -119,3 +143,24 @@ class Platform:
         headings = {"field": f"{self.name} ({self.unit})"}
         headings |= {name: name for name in (*"MSAIC", "growth")}
         return Table(headings, rows or [{"field": self.description}]).to_html()
+
+
+def _model_of(over: Any) -> FiniteField:
+    owner = getattr(over, "field", over)
+    model = owner.model if isinstance(owner, Field) else owner
+    if not isinstance(model, FiniteField):
+        raise InvalidTypeError(f"weights are for a curve or a field, not {type(over).__name__}")
+    return model
+
+
+def shown_unit(platform: Platform) -> str:
+    return "us" if platform.unit == "ns" else platform.unit
+
+
+def in_shown_unit(platform: Platform, cost: float) -> float:
+    return cost / 1e3 if platform.unit == "ns" else cost
+
+
+def unit_symbol(unit: str) -> str:
+    """Give a unit as print has it, where it need not be ASCII."""
+    return "\N{MICRO SIGN}s" if unit == "us" else unit

@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
 from math import isfinite, log
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from ecfast.formats.files import as_text, check_nesting, read_bytes
 from ecfast.formats.members import optional_text, require_format, section
 from ecfast.model import limits
 from ecfast.model.limits import ceil_div
+from ecfast.report.grid import numbered
 
 FORMAT = 1
 _KINDS = ("prime", "extension", "binary")
@@ -95,6 +97,20 @@ def platform(source: Any = None, **ratios: Any) -> Platform:
         raise InvalidValueError(f"{os.fspath(source)}: {error}") from None
 
 
+def platforms_of(sources: Any) -> list[Platform]:
+    """Give one platform, or each of a list. Those that would have one name are numbered."""
+    if not isinstance(sources, list | tuple):
+        return [platform(sources)]
+    found = [platform(each) for each in sources]
+    if not found:
+        raise InvalidValueError("the list of platforms is empty")
+    for at, each in enumerate(found):
+        if each in found[:at]:
+            raise InvalidValueError(f"the platform {each.name} is given twice")
+    names = numbered([each.name for each in found])
+    return [replace(each, name=name) for each, name in zip(found, names, strict=True)]
+
+
 def _named(name: str) -> Platform:
     if device := DEVICES.get(name):
         description = device.description
@@ -154,7 +170,8 @@ def _reference(table: Mapping[str, Any]) -> Reference:
         scan=costs.get("scan", addition / 8),
     )
     bits = _whole(table.get("bits", 256), "bits", limits.FIELD_BITS)
-    return Reference(bits, weights, costs.get("growth", 2))
+    guessed = tuple(name for name in "SAI" if name.lower() not in costs)
+    return Reference(bits, weights, costs.get("growth", 2), guessed)
 
 
 def _cost(value: Any, what: str) -> float:

@@ -15,6 +15,8 @@ from ecfast.model.limits import ceil_div
 from ecfast.program.counts import Counts, WordCounts
 from ecfast.report.table import Table
 
+CAPTION = "Field operations of one scalar multiplication by phase, and its memory."
+
 
 @dataclass(frozen=True)
 class Memory:
@@ -64,7 +66,7 @@ class Profile(Table):
         rows.append({"phase": "memory", "mean": size, "worst": size})
         which = {"curve": settings.curve.labels.name, "method": method.name}
         headings = {"curve": "Curve", "method": "Method", "phase": "Phase", **columns}
-        super().__init__(headings, (which | row for row in rows))
+        super().__init__(headings, (which | row for row in rows), CAPTION)
 
 
 def profile(curve: Any, method: str | UserLadder | None = None, **options: Any) -> Profile:

@@ -36,4 +36,5 @@ def reproduce(paper: str | None = None, *, timings: bool = True) -> Table:
             for row in rows_of(name):
                 show(f"{name}: {row.item}")
                 rows.append({"paper": name, **row._asdict()})
-    return Table({key: key.capitalize() for key in rows[0]}, rows)
+    caption = "Printed figures beside those that ecfast computes."
+    return Table({key: key.capitalize() for key in rows[0]}, rows, caption)

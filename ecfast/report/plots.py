@@ -1,163 +1,226 @@
-"""Plots of plain data. matplotlib is imported only when one is drawn."""
+"""Makes, frames and saves figures. matplotlib is imported only when one is drawn."""
 
 import io
-from collections.abc import Mapping, Sequence
-from itertools import cycle
+from collections.abc import Sequence
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-from ecfast.errors import InvalidTypeError, require_choice
-from ecfast.report.table import printable
+from ecfast.errors import InvalidTypeError, InvalidValueError, require_choice
+from ecfast.report.grid import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.legend import Legend
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
-Series = Mapping[str, Sequence[tuple[float, float]]]
+# In inches: one of a paper's two columns, and a screen's figure.
+COLUMN_WIDTH = 3.3
+SCREEN_WIDTH = 8.5
+_WIDTHS = (3, 20)
+_MARGIN = 0.04
+_POINTS = 72
+_LONGEST_NAME = 20
 # Okabe and Ito's palette, which stays distinct under colour blindness.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#000000", "#F0E442")
-_MARKERS = "os^Dv<>PX*hp1"
-_PARTS = {
-    "M": ("multiplications", "#0072B2"),
-    "S": ("squarings", "#56B4E9"),
-    "A": ("additions", "#E69F00"),
-    "C": ("small constants", "#F0E442"),
-    "I": ("inversions", "#D55E00"),
-    "scan": ("look-ups and tests", "#CC79A7"),
-    "scalar": ("call and recoding", "#009E73"),
-}
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#000000", "#999933")
 
 
-def new_axes(rows: int = 6, *, shown: bool = True) -> "Axes":
-    """Only axes to be `shown` go through pyplot, which needs a display back end."""
-    from matplotlib.figure import Figure
+def width_for(kind: str, width: Any = None) -> float:
+    """Check a figure's width in inches. By default a PDF fits a column, and the rest a screen."""
+    require_choice(kind, IMAGE_FORMATS, "a plot's format")
+    if width is None:
+        return COLUMN_WIDTH if kind == "pdf" else SCREEN_WIDTH
+    if not isinstance(width, Real):
+        raise InvalidTypeError(f"a width must be a number, not {type(width).__name__}")
+    if not _WIDTHS[0] <= float(width) <= _WIDTHS[1]:
+        raise InvalidValueError(f"a width must be from {_WIDTHS[0]} to {_WIDTHS[1]} inches")
+    return float(width)
 
-    size = (8.5, 2 + 0.45 * rows)
+
+def new_axes(rows: int = 6, *, shown: bool = True, width: float = SCREEN_WIDTH) -> "Axes":
+    """Make a figure. Only one to be `shown` goes through pyplot, which needs a display back end.
+
+    It is as high as so many rows of bars, until `finish` fits it to what was drawn.
+    """
+    from ecfast.report.figure import PaperFigure
+
+    size = (width, 2 + 0.45 * rows)
     if not shown:
-        return Figure(figsize=size, layout="constrained").subplots()
+        return PaperFigure(figsize=size, layout="constrained").subplots()
     from matplotlib import pyplot
 
-    return pyplot.figure(figsize=size, layout="constrained").subplots()
+    return pyplot.figure(figsize=size, layout="constrained", FigureClass=PaperFigure).subplots()
 
 
-def axes_or_new(given: "Axes | None", rows: int = 6) -> "Axes":
+def axes_or_new(given: "Axes | None") -> "Axes":
     from matplotlib.axes import Axes
 
     if given is None:
-        return new_axes(rows)
+        return new_axes()
     if not isinstance(given, Axes):
         raise InvalidTypeError(f"ax must be matplotlib's Axes, not {type(given).__name__}")
     return given
 
 
-def _finish(axes: "Axes", x: str, y: str, handles: Sequence[Any] = (), **place: Any) -> "Axes":
-    axes.set_xlabel(x, parse_math=False)
-    axes.set_ylabel(y, parse_math=False)
+def divided(axes: "Axes", heights: Sequence[float], widths: Sequence[float] = (1,)) -> list["Axes"]:
+    """Share the place of some axes among a grid of panels, by rows. The first is those axes."""
+    count = len(heights) * len(widths)
+    if count == 1:
+        return [axes]
+    place = axes.get_subplotspec()
+    if place is None:
+        raise InvalidValueError("this plot has several panels, so its ax must be a subplot")
+    grid = place.subgridspec(len(heights), len(widths), height_ratios=heights, width_ratios=widths)
+    axes.set_subplotspec(grid[0])
+    return [axes, *(axes.figure.add_subplot(grid[at]) for at in range(1, count))]
+
+
+def figure_width(axes: "Axes") -> float:
+    return float(axes.figure.bbox.width / axes.figure.dpi)
+
+
+def font_size(axes: "Axes") -> float:
+    """Give the size of all text, in points: 7 in a column, 8 across a page and 10 on a screen."""
+    width = figure_width(axes)
+    if width < 4.5:
+        return 7
+    return 8 if width < 7.5 else 10
+
+
+def usual_height(axes: "Axes") -> float:
+    """Give the inches of height that suit a plot of points or lines."""
+    return min(0.55 * figure_width(axes), 3.6)
+
+
+def colours(count: int) -> list[Any]:
+    """Give so many colours, no two of them the same."""
+    from matplotlib import colormaps
+
+    if count <= len(_COLOURS):
+        return list(_COLOURS[:count])
+    return [colormaps["turbo"]((at + 0.5) / count) for at in range(count)]
+
+
+def shortened(name: str) -> str:
+    """Cut the middle from a name that would leave a plot no room."""
+    if len(name) <= _LONGEST_NAME:
+        return name
+    half = _LONGEST_NAME // 2
+    return f"{name[:half]}\N{HORIZONTAL ELLIPSIS}{name[1 - half :]}"
+
+
+def label(axes: "Axes", x: str, y: str, title: str = "") -> None:
+    size = font_size(axes)
+    axes.set_xlabel(printable(x), parse_math=False, size=size, labelpad=2)
+    axes.set_ylabel(printable(y), parse_math=False, size=size, labelpad=2)
+    if title:
+        axes.set_title(printable(title), parse_math=False, size=size, weight="bold", pad=4)
+    axes.tick_params(which="both", labelsize=size, pad=2)
     axes.spines[["top", "right"]].set_visible(False)
-    handles = handles or [*axes.lines, *axes.containers]
+
+
+def _wrapped(text: str, size: float, inches: float) -> list[str]:
+    """Break text into lines, by the width that its font gives each."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(size=size)
+    lines: list[str] = []
+    for word in printable(text).split():
+        joined = f"{lines[-1]} {word}" if lines else word
+        width = text_to_path.get_text_width_height_descent(joined, font, ismath=False)[0]
+        # Hinting widens text on a screen by a few percent.
+        if lines and 1.06 * width <= inches * _POINTS:
+            lines[-1] = joined
+        else:
+            lines.append(word)
+    return lines
+
+
+def _legend(axes: "Axes", handles: Sequence[Any], **place: Any) -> "Legend":
     legend = axes.legend(
         handles,
         [printable(each.get_label()) for each in handles],
         frameon=False,
-        fontsize=8,
-        **(place or {"loc": "upper left", "bbox_to_anchor": (1, 1)}),
+        fontsize=font_size(axes),
+        handlelength=1.3,
+        handletextpad=0.4,
+        columnspacing=1.0,
+        labelspacing=0.3,
+        **place,
     )
     for text in legend.get_texts():
         text.set_parse_math(False)
-    return axes
+    return legend
 
 
-def stacked_bars(
-    axes: "Axes",
-    labels: Sequence[str],
-    predicted: Sequence[Mapping[str, float]],
-    measured: Sequence[float],
-    unit: str,
+def _legend_across(axes: "Axes", handles: Sequence[Any]) -> "Legend":
+    """Give the legend as many columns as the figure's width holds."""
+    room = axes.figure.bbox.width - 2 * _MARGIN * axes.figure.dpi
+    for columns in range(min(len(handles), 8), 0, -1):
+        legend = _legend(axes, handles, ncols=columns, loc="lower center", borderaxespad=0)
+        if legend.get_window_extent().width <= room:
+            break
+    return legend
+
+
+def finish(
+    drawn: Sequence["Axes"], heights: Sequence[float], handles: Sequence[Any], notes: Sequence[str]
 ) -> "Axes":
-    """Predicted costs stacked by operation, each beside its measured time if there is one."""
-    height = 0.38 if measured else 0.7
-    positions = [row - (0.2 if measured else 0) for row in range(len(labels))]
-    totals = [0.0] * len(labels)
-    for key, (title, colour) in _PARTS.items():
-        if any(widths := [parts.get(key, 0) for parts in predicted]):
-            axes.barh(positions, widths, height, totals, color=colour, label=title)
-            totals = [total + width for total, width in zip(totals, widths, strict=True)]
-    ends = list(zip(totals, positions, strict=True))
-    if measured:
-        beside = [position + 0.4 for position in positions]
-        axes.barh(beside, measured, height, color="#555555", label="measured, in all")
-        ends += zip(measured, beside, strict=True)
-    for end in ends:
-        text = f"{end[0]:,.{int(end[0] < 1000)}f}"
-        axes.annotate(text, end, (3, 0), textcoords="offset points", va="center", size=8)
-    axes.set_yticks(range(len(labels)), map(printable, labels), parse_math=False)
-    axes.set_ylim(len(labels) - 0.4, -0.6)
-    axes.set_xlim(0, 1.12 * max(cost for cost, _ in ends))
-    x = f"Predicted cost of one scalar multiplication ({unit})"
-    return _finish(axes, x, "Method", loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
+    """Add the legend and the notes to the panels of a plot, and give the first panel.
+
+    A figure from `new_axes` has both below the panels, and grows so that each panel keeps its
+    height in inches. On any other, the legend is above the first panel.
+    """
+    from matplotlib.patches import Rectangle
+
+    from ecfast.report.figure import PaperFigure
+
+    first = drawn[0]
+    figure = first.figure
+    size = font_size(first)
+    if not isinstance(figure, PaperFigure):
+        _legend(
+            first, handles, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, borderaxespad=2
+        )
+        _notes_below(drawn[-1], notes, size)
+        return first
+
+    width = figure_width(first)
+    lines = [line for note in notes for line in _wrapped(note, size, width - 2 * _MARGIN)]
+    inches = figure.dpi_scale_trans
+    below = _MARGIN
+    if lines:
+        text = figure.text(_MARGIN, below, "\n".join(lines), transform=inches, va="bottom")
+        text.set(size=size, parse_math=False, color="0.2")
+        below += text.get_window_extent().height / figure.dpi + _MARGIN
+    legend = _legend_across(first, handles)
+    legend.set_bbox_to_anchor((width / 2, below), inches)
+    below += legend.get_window_extent().height / figure.dpi
+    # The layout would narrow the axes to make room for a legend that is wider than they are. But a
+    # notebook crops what is out of the layout, so a blank rectangle keeps the legend's place.
+    legend.set_in_layout(False)
+    figure.add_artist(Rectangle((0, 0), width, below, transform=inches, fill=False, linewidth=0))
+
+    # Each panel has ticks, a label and perhaps a title, which come to five lines or so.
+    height = below + sum(heights) + len(drawn) * 5 * size / _POINTS
+    figure.set_size_inches(width, height)
+    figure.set_layout_engine("constrained", rect=(0, below / height, 1, 1 - below / height))
+    return first
 
 
-def series(
-    axes: "Axes", data: Series, x: str, y: str, *, joined: bool = True, log: bool = False
-) -> "Axes":
-    """Each series has its own marker as well as its colour."""
-    for (label, points), colour, marker in zip(data.items(), cycle(_COLOURS), cycle(_MARKERS)):
-        style = "-" if joined else ""
-        xs, ys = zip(*points, strict=True)
-        axes.plot(xs, ys, color=colour, marker=marker, ms=5, linestyle=style, label=label)
-    if log:
-        _plain_logarithms(axes.yaxis, axes.set_yscale)
-    axes.grid(alpha=0.25)
-    return _finish(axes, x, y)
-
-
-def against_diagonal(axes: "Axes", data: Series, x: str, y: str, band: float) -> "Axes":
-    values = [value for points in data.values() for point in points for value in point]
-    ends = [0.8 * min(values), 1.25 * max(values)]
-    series(axes, data, x, y, joined=False, log=True)
-    _plain_logarithms(axes.xaxis, axes.set_xscale)
-    low, high = ([end * (1 + sign * band) for end in ends] for sign in (-1, 1))
-    shade = axes.fill_between(ends, low, high, color="0.87", zorder=0, label=f"within {band:.0%}")
-    return _finish(axes, x, y, [*axes.lines, shade])
-
-
-def _plain_logarithms(axis: Any, set_scale: Any) -> None:
-    from matplotlib.ticker import LogLocator, NullFormatter
-
-    set_scale("log")
-    low, high = axis.get_data_interval()
-    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1000 * low else (1,)))
-    axis.set_major_formatter("{x:,.10g}")
-    axis.set_minor_formatter(NullFormatter())
-
-
-def regions(
-    axes: "Axes",
-    across: tuple[str, Sequence[float]],
-    up: tuple[str, Sequence[float]],
-    winners: Sequence[Sequence[str]],
-) -> "Axes":
-    """A plane coloured by name; `winners` has a row for each value going up."""
-    from matplotlib.colors import ListedColormap
-    from matplotlib.patches import Patch
-
-    names = list(dict.fromkeys(name for row in winners for name in row))
-    colours = [colour for colour, _ in zip(cycle(_COLOURS), names)]
-    numbers = [[names.index(name) for name in row] for row in winners]
-    axes.pcolormesh(
-        across[1],
-        up[1],
-        numbers,
-        cmap=ListedColormap(colours),
-        vmin=-0.5,
-        vmax=len(names) - 0.5,
-        rasterized=True,
-    )
-    patches = [Patch(color=c, label=name) for c, name in zip(colours, names, strict=True)]
-    return _finish(axes, across[0], up[0], patches)
+def _notes_below(axes: "Axes", notes: Sequence[str], size: float) -> None:
+    inches = axes.bbox.width / axes.figure.dpi
+    if lines := [line for note in notes for line in _wrapped(note, size, 0.7 * inches)]:
+        place = {"xycoords": (axes.transAxes, axes.xaxis.label), "textcoords": "offset points"}
+        text = axes.annotate("\n".join(lines), (0, 0), (0, -size), **place)  # type: ignore[arg-type]
+        text.set(va="top", size=size, parse_math=False)
 
 
 def image(axes: "Axes", kind: str) -> bytes:
+    """Give the figure of some axes from `new_axes` as the bytes of a png, svg or pdf file."""
     require_choice(kind, IMAGE_FORMATS, "a plot's format")
     out = io.BytesIO()
-    axes.figure.savefig(out, format=kind, dpi=130)  # type: ignore[union-attr]
+    # A narrow picture has as many pixels across as a screen's figure.
+    dpi = 130 * max(1, SCREEN_WIDTH / figure_width(axes))
+    axes.figure.savefig(out, format=kind, dpi=dpi)  # type: ignore[union-attr]
     return out.getvalue()

@@ -4,39 +4,30 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from html import escape
+from dataclasses import replace
 from typing import Any
+
+from ecfast.errors import InvalidTypeError, InvalidValueError, as_flag
+from ecfast.report import latex, markup
+from ecfast.report.grid import Grid, column_of, printable
+
+__all__ = ["FORMATS", "Row", "Table", "printable"]
 
 Row = Mapping[str, Any]
 
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\\": r"\textbackslash{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
-)
-_MARKDOWN = str.maketrans({character: f"\\{character}" for character in "\\`*_[]<>|&~$#!"})
 FORMATS = ("json", "csv", "markdown", "latex", "html")
 
 
-def printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.1f}" if abs(value) >= 10 or not value else f"{value:.3g}"
-    return "" if value is None else printable(str(value))
-
-
 class Table:
-    """Rows of named values. `headings` gives the columns' order and their titles."""
+    """Rows of named values. `headings` gives the columns' order and their titles.
 
-    def __init__(self, headings: Mapping[str, str], rows: Iterable[Row]) -> None:
+    JSON and CSV have the values in full. The other formats are for readers, and round them.
+    """
+
+    def __init__(self, headings: Mapping[str, str], rows: Iterable[Row], caption: str = "") -> None:
         self.headings = dict(headings)
         self.rows = [dict(row) for row in rows]
+        self.caption = caption
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return iter(self.rows)
@@ -44,15 +35,16 @@ class Table:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def _cells(self) -> list[list[str]]:
-        body = [[_cell(row.get(key)) for key in self.headings] for row in self.rows]
-        return [list(self.headings.values()), *body]
-
-    def _numeric(self) -> list[bool]:
-        return [
-            all(type(row.get(key)) in (int, float, type(None)) for row in self.rows)
-            for key in self.headings
+    def _grid(self, *, for_print: bool = False) -> Grid:
+        """Write the cells. On a printed page, a column that is empty is not worth its width."""
+        columns = [
+            column_of(heading, [row.get(key) for row in self.rows])
+            for key, heading in self.headings.items()
         ]
+        if for_print:
+            columns = [each for each in columns if any(c.text for c in each.cells)] or columns
+            columns[0] = replace(columns[0], is_key=True)
+        return Grid(columns, caption=self.caption)
 
     def to_json(self) -> str:
         return json.dumps(self.rows, indent=2)
@@ -70,45 +62,29 @@ class Table:
         writer.writerows([inert(row.get(key)) for key in self.headings] for row in self.rows)
         return out.getvalue()
 
-    def to_latex(self) -> str:
-        head, *body = (
-            " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\" for cells in self._cells()
-        )
-        columns = "".join("r" if numeric else "l" for numeric in self._numeric())
-        return "\n".join(
-            [rf"\begin{{tabular}}{{{columns}}}", head, r"\hline", *body, r"\end{tabular}"]
-        )
+    def to_latex(
+        self, *, caption: str | None = None, label: str | None = None, bare: bool = False
+    ) -> str:
+        """Give a `table` float, or with `bare` only its `tabular`. Both need the package booktabs.
+
+        The caption is plain text, and is escaped.
+        """
+        for what, text in (("caption", caption), ("label", label)):
+            if not isinstance(text, str | None):
+                raise InvalidTypeError(f"a {what} must be text, not {type(text).__name__}")
+        if not as_flag(bare, "bare"):
+            return latex.as_float(self._grid(for_print=True), caption, label)
+        if caption is not None or label is not None:
+            raise InvalidValueError("a bare tabular has no caption and no label")
+        return latex.as_tabular(self._grid(for_print=True))
 
     def to_markdown(self) -> str:
-        head, *body = ([cell.translate(_MARKDOWN) for cell in cells] for cells in self._cells())
-        rule = ["--:" if numeric else "---" for numeric in self._numeric()]
-        return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, rule, *body))
+        return markup.as_markdown(self._grid())
 
     def to_html(self) -> str:
-        styles = [f"text-align:{'right' if numeric else 'left'}" for numeric in self._numeric()]
-
-        def row(tag: str, cells: list[str]) -> str:
-            pairs = zip(styles, cells, strict=True)
-            return "".join(
-                f'<{tag} style="{style}">{escape(cell)}</{tag}>' for style, cell in pairs
-            )
-
-        head, *body = self._cells()
-        rows = [row("th", head), *(row("td", cells) for cells in body)]
-        # The classes stop a notebook from reading dollar signs as mathematics.
-        opening = '<table class="tex2jax_ignore mathjax_ignore">\n'
-        return opening + "".join(f"<tr>{each}</tr>\n" for each in rows) + "</table>"
+        return markup.as_html(self._grid())
 
     _repr_html_ = to_html
 
     def __repr__(self) -> str:
-        cells = self._cells()
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        layout = list(zip(widths, self._numeric(), strict=True))
-        return "\n".join(
-            "  ".join(
-                cell.rjust(width) if numeric else cell.ljust(width)
-                for cell, (width, numeric) in zip(line, layout, strict=True)
-            ).rstrip()
-            for line in cells
-        )
+        return markup.as_text(self._grid())
