@@ -8,6 +8,7 @@ from curvesearch.finding.query import BY_FROBENIUS, Query
 from curvesearch.finding.walks.progressions import friendly_shifts
 from curvesearch.finding.walks.sieve import Congruence
 from ecfast.errors import InvalidValueError
+from ecfast.model.field import show_number
 
 # Where orders are only filtered, a two-adicity N makes a search about 2^N times as long. At 256
 # bits, a curve of prime order takes some hundreds of point counts, or some dozens of primes with a
@@ -31,16 +32,22 @@ def check_cofactors(query: Query, kind: Family) -> None:
         )
 
 
+def check_twist(query: Query, kind: Family) -> None:
+    """Refuse a secure twist where its order always has too large a small factor."""
+    if not kind.viable_cofactors(query):
+        cofactor = kind.allowed_cofactors(query)[0]
+        raise InvalidValueError(
+            f"no such curve is twist-secure: with the cofactor {cofactor}, "
+            f"{show_number(kind.twist_factor(query, cofactor))} divides the twist's order here; "
+            "max-cofactor raises the bound on both cofactors"
+        )
+
+
 def check_two_adicity(query: Query, kind: Family, *, has_given_primes: bool) -> None:
     adicity = query.two_adicity or 0
     bits = query.bits[-1]
     if adicity >= bits:
         raise InvalidValueError(f"no prime of {bits} bits is 1 modulo 2^{adicity}")
-    if not kind.adic_cofactors(query):
-        raise InvalidValueError(
-            f"no such curve exists: with the cofactor 4 and a two-adicity of {adicity}, "
-            f"2^{adicity + 1} divides the twist's order, so the twist is never secure"
-        )
     remedy = "the families j0, j1728, cm and cycle construct it"
     if kind.counts_points:
         if adicity > (most := min(MOST_COUNTED_ADICITY, bits // 2)):

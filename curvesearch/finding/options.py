@@ -78,6 +78,7 @@ def checked_query(family: str, **options: Any) -> Query:
     if query.two_adicity:
         is_given = "field" in given or bool(query.listed)
         feasibility.check_two_adicity(query, kind, has_given_primes=is_given)
+        feasibility.check_twist(query, kind)
     kind.check(query)
     if query.order:
         orders.check_order(query, kind)

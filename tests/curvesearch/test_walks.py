@@ -121,6 +121,19 @@ def test_the_two_adic_walk_loses_no_curve(discriminant, adicity, options, cofact
     assert sorted((c.field.p, c.order * c.cofactor) for c in curves) == sorted(expected) != []
 
 
+@pytest.mark.parametrize("discriminant", [-3, -4, -7, -8, -11, -15])
+def test_the_factor_that_a_twist_is_said_to_have(discriminant):
+    query = checked_query("cm", discriminant=discriminant, bits=12)
+    checked = 0
+    for p in map(int, sage().prime_range(2**11, 2**11 + 900)):
+        for points in orders_over(p, discriminant):
+            cofactor = points // int(max(sage().ZZ(points).prime_divisors()))
+            if points // cofactor > 3:
+                assert (2 * p + 2 - points) % family_of(query).twist_factor(query, cofactor) == 0
+                checked += 1
+    assert checked
+
+
 @pytest.mark.parametrize(
     ("family", "options"), [("cycle", {}), ("j1728", {}), ("cm", {"discriminant": -7})]
 )
@@ -260,6 +273,8 @@ def test_a_checkpoint_knows_its_list(tmp_path):
         ("j0", {"field": "2^255-19", "two_adicity": 3}, "does not divide"),
         ("j1728", {"bits": 255, "two_adicity": 32, "form": "edwards"}, "no solution"),
         ("edwards", {"bits": 64, "two_adicity": 4, "cofactor": 4, "twist_secure": True}, "twist"),
+        ("cm", {"bits": 64, "discriminant": -11, "two_adicity": 9, "twist_secure": True}, "9 div"),
+        ("cm", {"bits": 64, "discriminant": -7, "two_adicity": 1, "twist_secure": True}, "16 div"),
         ("weierstrass", {"bits": 255, "two_adicity": 32}, "counts points"),
         ("koblitz", {"bits": 283, "two_adicity": 2}, "does not apply"),
         ("cycle", {"bits": 64, "cofactor": 3}, "no cofactor"),

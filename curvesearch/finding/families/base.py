@@ -106,15 +106,21 @@ class Family(ABC):
         step = gcd(forced, 4)
         return range(step, max(self.allowed_cofactors(query).stop - 1, twist) + 1, step)
 
-    def adic_cofactors(self, query: Query) -> list[int]:
-        """List the allowed cofactors that the two-adicity N does not rule out.
+    def twist_factor(self, query: Query, cofactor: int) -> int:
+        """Give a number that divides the twist's order wherever a curve has this cofactor.
 
         If q and n are 1 modulo 2^N, the twist of a curve with 4n points has 2(q - 1) - 4(n - 1),
         which 2^(N + 1) divides.
         """
-        spoils_twist = 2 << (query.two_adicity or 0) > self.twist_cofactors(query)[-1]
-        skipped = 4 if query.twist_secure and spoils_twist else None
-        return [h for h in self.allowed_cofactors(query) if h != skipped]
+        if cofactor == 4 and query.two_adicity:
+            return 2 << query.two_adicity
+        return gcd(cofactor, 4)
+
+    def viable_cofactors(self, query: Query) -> list[int]:
+        """List the allowed cofactors that leave room for a secure twist, if one is asked for."""
+        most = self.twist_cofactors(query)[-1]
+        allowed = self.allowed_cofactors(query)
+        return [h for h in allowed if not query.twist_secure or self.twist_factor(query, h) <= most]
 
     def automorphisms_at(self, bits: int) -> int:
         return self.automorphisms

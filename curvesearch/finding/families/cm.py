@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from itertools import chain
+from math import lcm
 
 from curvesearch.finding.families.base import (
     PRIME_OPTIONS,
@@ -64,6 +65,17 @@ class ComplexMultiplication(Family):
             f"{cofactor}, {cause}"
         )
 
+    def twist_factor(self, query: Query, cofactor: int) -> int:
+        """Add what 2 and 3 force. The orders are the norms of Frobenius less 1 and plus 1.
+
+        Modulo a prime ideal of norm 3, Frobenius is 1 or -1, so that ideal divides one of the two.
+        If 2 splits, their halves differ by 1, so each ideal of norm 2 divides one of the halves.
+        """
+        discriminant = self.cm_discriminant(query) or 0
+        threes = 1 if cofactor % 3 == 0 else {0: 3, 1: 9, 2: 1}[discriminant % 3]
+        twos = 16 if discriminant % 8 == 1 and cofactor % 8 == 4 else 1
+        return lcm(super().twist_factor(query, cofactor), twos, threes)
+
     def walk(self, query: Query, bits: int) -> Walk:
         if query.primes == BY_FROBENIUS:
             return self._frobenius(query, bits)
@@ -74,7 +86,7 @@ class ComplexMultiplication(Family):
     def _frobenius(self, query: Query, bits: int) -> Frobenius:
         discriminant = self.cm_discriminant(query)
         assert discriminant
-        cofactors = [h for h in self.adic_cofactors(query) if _may_be_norm(discriminant, h)]
+        cofactors = [h for h in self.viable_cofactors(query) if _may_be_norm(discriminant, h)]
         return Frobenius(query, bits, discriminant, cofactors)
 
 
