@@ -53,6 +53,7 @@ _MEANINGS = {
 # Keys whose lengths are within this ratio are at one level of security, near enough.
 _ONE_LEVEL = 1.2
 _ABSENT = "-"
+_ONE_COST = "Cost"
 
 
 @dataclass
@@ -124,6 +125,8 @@ class Tabulation:
         columns = [self._printed_column(key) for key in shown]
         columns += self._printed_costs(with_backends="backend" not in facts)
         meanings = [_MEANINGS[key] for key in shown if key in _MEANINGS]
+        if columns and columns[-1].heading == _ONE_COST:
+            meanings.append(f"{_ONE_COST}: as predicted from the counts")
         key_to_headings: list[str | Math] = ["; ".join(meanings) + "."] if meanings else []
         if "window" in shown:
             key_to_headings[:0] = [Math("w", "w"), ": window; " if meanings else ": window."]
@@ -208,7 +211,8 @@ class Tabulation:
                 group = "Predicted cost" if has_one_each else title
                 if has_one_each and len(parts) == 1:
                     # The caption names the one platform.
-                    heading, group = "Predicted", ""
+                    heading = _ONE_COST
+                    group = ""
                 printed.append(
                     replace(column, heading=heading, cells=cells, unit=unit, group=group)
                 )

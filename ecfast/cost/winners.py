@@ -1,6 +1,6 @@
 """The cheapest kernel over a plane of two of a platform's ratios."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from operator import mul
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -186,17 +186,17 @@ def plot_winner(
     platform = presets.platform(platform)
     loaded = load_curves(curves)
     pairs = pairs_of(loaded, methods)
+    require_choice(y, _RATIOS, "an axis")
     if x is None:
         words = {ceil_div(curve.field.bits, platform.word_bits) for curve in loaded}
         kinds = {curve.field.model.kind for curve in loaded}
         x = "growth" if len(words) > 1 or len(kinds) > 1 or y == "S" else "S"
-    for name in (x, y):
-        require_choice(name, _RATIOS, "an axis")
+    require_choice(x, _RATIOS, "an axis")
     if x == y or "prime" not in platform.references:
         raise InvalidValueError(
             "the plane needs two different axes, and a platform with fixed ratios, unlike host"
         )
-    if not methods:
+    if methods is None or (isinstance(methods, Sized) and not len(methods)):
         pairs = [(curve, each) for curve, each in pairs if METHODS[str(each)].constant_time]
     usual = [
         choose_settings(curve.description, each, {})

@@ -12,7 +12,7 @@ from ecfast.report.typesetting import MARK_WIDTH, superscript, typeset, width_of
 
 # In points: the text of an `article` at 10 pt, and the least and the usual space between columns.
 _TEXT_WIDTH = 345
-_LEAST_GAP = 4
+_LEAST_GAP = 3.5
 _ROOMY_GAP = 8
 _USUAL_GAP = 12
 # An em at each size, in points. Computer Modern is wider for its size as it gets smaller.
@@ -77,7 +77,7 @@ def _wrapped(columns: Sequence[Column]) -> _Band | None:
     while limit > _NARROWEST:
         limit = max(min(limit - 0.25, _TEXT_WIDTH / _EMS[_NOTE_SIZE]), _NARROWEST)
         band = _Band(columns, {at: limit for at, width in widths.items() if width > limit})
-        if band.gap(_NOTE_SIZE) >= (_ROOMY_GAP if limit > _NARROWEST else _LEAST_GAP):
+        if band.gap(_NOTE_SIZE) >= (_ROOMY_GAP if limit > _NARROW else _LEAST_GAP):
             return band
     return None
 

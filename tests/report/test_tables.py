@@ -68,7 +68,7 @@ def test_latex_has_a_caption_and_leaves_out_what_says_nothing():
     table = cost.compare("glv174", "t60", methods=["naf", "glv"])
     text = table.to_latex(caption="50% of A & B", label="tab:costs")
     assert r"\caption{50\% of A \& B}" + "\n" + r"\label{tab:costs}" in text
-    assert r"Method & M & S & A & I & Bytes & Predicted \\" in text.splitlines()
+    assert r"Method & M & S & A & I & Bytes & Cost \\" in text.splitlines()
     assert r"over $\mathrm{GF}(p)$, where $p=2^{174}-3$." in text
     for fact in ("Thinkpad T60", "curve is glv174", "No method is constant-time", r"($\mu$s)"):
         assert fact in text
