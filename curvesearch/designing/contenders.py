@@ -103,6 +103,11 @@ class Contender:
         assert self.estimate is not None
         return self.estimate
 
+    @property
+    def counts_points(self) -> bool:
+        """Whether its search must count points, with no catalogue curve to stand in."""
+        return self.curve is None and self.query is not None and family_of(self.query).counts_points
+
     def settle(self, fate: Fate, status: str) -> None:
         self.fate = fate
         self.status = status

@@ -57,25 +57,26 @@ class Contest:
         return all(could_beat(rival, each.predicted, platform) for each in self._finalists)
 
     def _waiting(self) -> list[Contender]:
-        if self._finalists and not self._brief.can_measure:
-            return []
-        return [
+        """List the families that are still to be searched, in the order of their turns."""
+        unsearched = [
             each
             for each in self._contenders
-            if each.fate is Fate.OPEN and each not in self._finalists and self._could_win(each)
+            if each.fate is Fate.OPEN and each not in self._finalists
         ]
+        if not self._finalists:
+            return unsearched
+        if not self._brief.can_measure:
+            return []
+        # Counting points can take all the time that it is given, so those searches come last.
+        return sorted(filter(self._could_win, unsearched), key=lambda each: each.counts_points)
 
     def _gather(self) -> None:
-        """Search in the predicted order, for as long as a family could still win."""
+        """Search for the leader's curve, and then in each family that could beat it."""
         while waiting := self._waiting():
-            contender = waiting[0]
-            has_successors = any(
-                each.fate is Fate.OPEN and each not in self._finalists and each is not contender
-                for each in (waiting if self._finalists else self._contenders)
-            )
+            contender, *successors = waiting
             start = time.monotonic()
             # Half of the time is kept for the families that follow.
-            is_found = self._find(contender, self._seconds_left / (2 if has_successors else 1))
+            is_found = self._find(contender, self._seconds_left / (2 if successors else 1))
             self._seconds_left -= time.monotonic() - start
             if is_found:
                 with noting_refusal(contender, Fate.TOO_LARGE):

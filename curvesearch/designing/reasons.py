@@ -50,7 +50,7 @@ def ranking_table(contenders: Iterable[Contender], platform: Platform) -> Table:
                 "bits": field.bits,
                 "words": _shown_words(field, platform),
                 "cofactor": estimate.contents.curve.group.cofactor,
-                "method": estimate.method,
+                "method": estimate.ladder.method.name,
                 **{name: round(getattr(estimate.counts, name)) for name in "MSI"},
                 "word_products": word_products(estimate, platform),
                 "predicted": in_shown_unit(platform, estimate.cost),

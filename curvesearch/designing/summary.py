@@ -76,9 +76,7 @@ def _on_device(outcome: Outcome, measurement: Measurement) -> str:
     """Say what was exported for the platform, and what was measured there."""
     platform = outcome.brief.platform
     contents = outcome.export.contents
-    settings = contents.settings
-    if measurement.function == "mul_base" and contents.base is not None:
-        settings = contents.base
+    settings = outcome.winner.predicted.ladder
     choices = [settings.method.name]
     if settings.window:
         choices.append(f"window {settings.window}")

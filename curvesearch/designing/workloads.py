@@ -14,6 +14,7 @@ from ecfast.cost.counting import Weights, Workload, mean_workload, public_worklo
 from ecfast.cost.selection import RANKING_SAMPLES, choose_settings
 from ecfast.export.contents import Contents
 from ecfast.export.encoding import trace_on_curve
+from ecfast.methods.base import Settings
 from ecfast.methods.cofactor import field_trace_test, trace_clearing
 from ecfast.methods.membership import trace_membership
 from ecfast.model.curve import Description
@@ -37,6 +38,8 @@ class Estimate(NamedTuple):
     """A kernel, and what the model predicts for one workload on it."""
 
     contents: Contents
+    # The ladder that the workload runs, which for a fixed base is not the kernel's own.
+    ladder: Settings
     cost: float
     counts: Counts
     # In an exchange: the check of the peer's point, and the part of the cost that it is.
@@ -45,6 +48,7 @@ class Estimate(NamedTuple):
 
     @property
     def method(self) -> str:
+        """The name of the kernel's own method."""
         return self.contents.settings.method.name
 
 
@@ -106,7 +110,7 @@ class Product(Task):
 
     def estimate(self, contents: Contents, weights: Weights, *, in_python: bool) -> Estimate:
         mean = mean_workload(contents.settings, RANKING_SAMPLES)
-        return Estimate(contents, weights.cost(mean), mean.counts)
+        return Estimate(contents, contents.settings, weights.cost(mean), mean.counts)
 
     def function(self, estimate: Estimate) -> str:
         return estimate.contents.own_function
@@ -130,7 +134,8 @@ class Exchange(Task):
         costs = {check: sum(map(weights.cost, parts)) for check, parts in checks.items()}
         check = min(costs, key=costs.__getitem__)
         counts = sum((each.counts for each in checks[check]), product.counts)
-        return Estimate(contents, weights.cost(product) + costs[check], counts, check, costs[check])
+        cost = weights.cost(product) + costs[check]
+        return Estimate(contents, contents.settings, cost, counts, check, costs[check])
 
     def function(self, estimate: Estimate) -> str:
         if estimate.contents.chain is not None:
@@ -179,7 +184,7 @@ class FixedBaseProduct(Task):
         if in_python and contents.curve.group.is_odd_prime:
             settings = table_settings(choose_settings(contents.curve, "naf", {}), contents.plan)
         mean = mean_workload(settings, RANKING_SAMPLES)
-        return Estimate(contents, weights.cost(mean), mean.counts)
+        return Estimate(contents, settings, weights.cost(mean), mean.counts)
 
     def function(self, estimate: Estimate) -> str:
         return "mul_base"

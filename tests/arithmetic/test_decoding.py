@@ -191,6 +191,25 @@ def test_ecdh_on_every_point_of_a_curve_with_a_cofactor(name, cofactor):
                     curve.ecdh(k, point.to_bytes(True), cofactor)
 
 
+@pytest.mark.parametrize("name", ["glv174", "ted256glv"])
+def test_ecdh_by_each_method(name):
+    curve = ecfast.curve(name)
+    point = 7 * curve.generator
+    for method in curve.methods + curve.chain_methods:
+        kernel = curve.kernel(method)
+        key = k = 3**100
+        if method in curve.chain_methods:
+            key = "011" * 20
+            k = ecfast.eac.scalar(key, curve)
+        if method == "eac-x":
+            with pytest.raises(ecfast.InvalidValueError, match="gives no point"):
+                kernel.ecdh(key, point.to_bytes())
+            continue
+        for cofactor in (False, True):
+            x, _ = oracle.product(k * (curve.cofactor if cofactor else 1), point)
+            assert int.from_bytes(kernel.ecdh(key, point.to_bytes(), cofactor)) == x, method
+
+
 @pytest.mark.parametrize("name", [*TINY, *SMALL])
 def test_membership_of_every_point(name):
     curve = tiny(name)

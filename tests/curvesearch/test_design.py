@@ -61,17 +61,20 @@ def test_every_family_is_weighed_and_the_choice_explained(tmp_path, capsys):
         ("--security 40 --family eac", "ecfast_mul_chain for"),
         ("--security 24 --family binary --allow-warnings", "tests the subgroup by a trace"),
         ("--security 24 --family oef --platform calmrisc", "index_calculus"),
-        ("--security 32 --family j0 --variable-time --platform t60", "variable time"),
-        ("--security 32 --twist-secure --workload fixed-base", "criteria pass\n"),
+        (
+            "--security 32 --family j0 --variable-time --platform t60 --workload mul",
+            "variable time",
+        ),
+        ("--security 32 --twist-secure", "criteria pass\n"),
         ("--security 128 --family montgomery --factor-time 0", "2^255 - 19"),
-        ("--security 24 --family j1728 --workload MUL", "ecfast_mul_subgroup for"),
+        ("--security 24 --family j0 --workload Fixed-Base", "ecfast_mul_base for"),
     ],
 )
 def test_what_the_user_asks_for(options, expected, tmp_path, capsys):
     result = run(f"design {options} --out {tmp_path}")
     assert expected in result.stdout
     assert ("eac.multiply" in result.stdout) == ("eac" in options)
-    assert ("mul_base" in result.stdout) == ("fixed-base" in options)
+    assert ("mul_base" in result.stdout) == ("Fixed-Base" in options)
     assert ("ecfast_ecdh_cofactor" in result.stdout) == ("montgomery" in options)
     assert ("cofactor=True" in result.stdout) == ("montgomery" in options)
     check_the_printed_lines(result, capsys)

@@ -25,6 +25,11 @@ public static int ecdhCofactor(byte[] out, byte[] scalar, byte[] encoded) {
     return ecdh_cofactor(out, scalar, encoded);
 }
 
+/** Is {@link #ecdh_cofactor(byte[], byte[], byte[], int)}. */
+public static int ecdhCofactor(byte[] out, byte[] scalar, byte[] encoded, int length) {
+    return ecdh_cofactor(out, scalar, encoded, length);
+}
+
 /* Multiplies the public point at AT_POINT by the cofactor. It fails if that leaves the identity. */
 private static boolean clearCofactor(int[] e, long[] w) {
     program_clear(e, w, AT_PRODUCT, AT_FLAG, 0, AT_POINT);
