@@ -156,7 +156,7 @@ def _points(axes: "Axes", panel: Panel, multiple: int) -> None:
             _write(axes, text, (max(costs), row), size)
         else:
             _write(axes, text, (min(costs), row), -size)
-    scales.make_logarithmic(axes, "x", (low, high), int(plots.figure_width(axes)))
+    scales.make_logarithmic(axes, "x", (low, high), max(int(plots.figure_width(axes)), 2))
     axes.grid(axis="x", alpha=0.25)
 
 

@@ -75,13 +75,19 @@ def divided(axes: "Axes", heights: Sequence[float], widths: Sequence[float] = (1
 
 
 def figure_width(axes: "Axes") -> float:
-    return float(axes.figure.bbox.width / axes.figure.dpi)
+    """Give the inches that a plot has: its figure's width, or its columns' share of that."""
+    inches = float(axes.figure.bbox.width / axes.figure.dpi)
+    place = axes.get_subplotspec()
+    if place is None:
+        return inches
+    place = place.get_topmost_subplotspec()
+    return inches * len(place.colspan) / place.get_gridspec().ncols
 
 
 def font_size(axes: "Axes") -> float:
     """Give the size of all text, in points: 7 in a column, 8 across a page and 10 on a screen."""
     width = figure_width(axes)
-    if width < 4.5:
+    if width < 5:
         return 7
     return 8 if width < 7.5 else 10
 
@@ -136,29 +142,26 @@ def _wrapped(text: str, size: float, inches: float) -> list[str]:
     return lines
 
 
-def _legend(axes: "Axes", handles: Sequence[Any], **place: Any) -> "Legend":
-    legend = axes.legend(
-        handles,
-        [printable(each.get_label()) for each in handles],
-        frameon=False,
-        fontsize=font_size(axes),
-        handlelength=1.3,
-        handletextpad=0.4,
-        columnspacing=1.0,
-        labelspacing=0.3,
-        **place,
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
-    return legend
-
-
-def _legend_across(axes: "Axes", handles: Sequence[Any]) -> "Legend":
-    """Give the legend as many columns as the figure's width holds."""
-    room = axes.figure.bbox.width - 2 * _MARGIN * axes.figure.dpi
+def _legend(axes: "Axes", handles: Sequence[Any], inches: float) -> "Legend":
+    """Make a legend with as many columns as a width holds."""
+    labels = [printable(each.get_label()) for each in handles]
     for columns in range(min(len(handles), 8), 0, -1):
-        legend = _legend(axes, handles, ncols=columns, loc="lower center", borderaxespad=0)
-        if legend.get_window_extent().width <= room:
+        legend = axes.legend(
+            handles,
+            labels,
+            loc="lower center",
+            ncols=columns,
+            frameon=False,
+            fontsize=font_size(axes),
+            borderaxespad=0,
+            handlelength=1.3,
+            handletextpad=0.4,
+            columnspacing=1.0,
+            labelspacing=0.3,
+        )
+        for text in legend.get_texts():
+            text.set_parse_math(False)
+        if legend.get_window_extent().width <= inches * axes.figure.dpi:
             break
     return legend
 
@@ -172,20 +175,21 @@ def finish(
     height in inches. On any other, the legend is above the first panel.
     """
     from matplotlib.patches import Rectangle
+    from matplotlib.transforms import ScaledTranslation
 
     from ecfast.report.figure import PaperFigure
 
     first = drawn[0]
     figure = first.figure
     size = font_size(first)
+    width = figure_width(first)
     if not isinstance(figure, PaperFigure):
-        _legend(
-            first, handles, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, borderaxespad=2
-        )
+        # The legend is centred on the axes, which their labels narrow, and clears their title.
+        title = ScaledTranslation(0, 1.6 * size / _POINTS, figure.dpi_scale_trans)
+        _legend(first, handles, 0.7 * width).set_bbox_to_anchor((0.5, 1), first.transAxes + title)
         _notes_below(drawn[-1], notes, size)
         return first
 
-    width = figure_width(first)
     lines = [line for note in notes for line in _wrapped(note, size, width - 2 * _MARGIN)]
     inches = figure.dpi_scale_trans
     below = _MARGIN
@@ -193,7 +197,7 @@ def finish(
         text = figure.text(_MARGIN, below, "\n".join(lines), transform=inches, va="bottom")
         text.set(size=size, parse_math=False, color="0.2")
         below += text.get_window_extent().height / figure.dpi + _MARGIN
-    legend = _legend_across(first, handles)
+    legend = _legend(first, handles, width - 2 * _MARGIN)
     legend.set_bbox_to_anchor((width / 2, below), inches)
     below += legend.get_window_extent().height / figure.dpi
     # The layout would narrow the axes to make room for a legend that is wider than they are. But a
@@ -209,9 +213,9 @@ def finish(
 
 
 def _notes_below(axes: "Axes", notes: Sequence[str], size: float) -> None:
-    inches = axes.bbox.width / axes.figure.dpi
-    if lines := [line for note in notes for line in _wrapped(note, size, 0.7 * inches)]:
-        place = {"xycoords": (axes.transAxes, axes.xaxis.label), "textcoords": "offset points"}
+    inches = 0.9 * figure_width(axes)
+    if lines := [line for note in notes for line in _wrapped(note, size, inches)]:
+        place = {"xycoords": (axes.yaxis.label, axes.xaxis.label), "textcoords": "offset points"}
         text = axes.annotate("\n".join(lines), (0, 0), (0, -size), **place)  # type: ignore[arg-type]
         text.set(va="top", size=size, parse_math=False)
 

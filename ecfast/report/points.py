@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Series = Mapping[str, Sequence[tuple[float, float]]]
-# All can be drawn hollow. A triple is a polygon or a star: its corners, 0 or 1, and its angle.
-_MARKERS = (*"os^Dv<>PX*pd", (4, 1, 0), (4, 1, 45), (6, 1, 0), (3, 1, 0), (3, 1, 180), "h", "H")
+_HOURGLASS = [(-1, -1), (1, -1), (-1, 1), (1, 1), (-1, -1)]
+_BOW_TIE = [(y, x) for x, y in _HOURGLASS]
+# All can be drawn hollow. A triple is a star: its points, a 1, and its angle.
+_MARKERS = (*"os^Dv<>PX*pd", (4, 1, 0), (4, 1, 45), (6, 1, 0), _HOURGLASS, _BOW_TIE, "h", "H")
 
 
 class Point(NamedTuple):
@@ -95,7 +97,7 @@ def _cost_axis(axes: "Axes", name: str, cloud: Cloud, ends: tuple[float, float])
 
 
 def _ticks_across(axes: "Axes") -> int:
-    return min(int(1.9 * plots.figure_width(axes)), 10)
+    return min(max(int(1.9 * plots.figure_width(axes)), 2), 10)
 
 
 def plot_against(axes: "Axes", clouds: Sequence[Cloud], x: str, notes: Sequence[str]) -> "Axes":

@@ -159,13 +159,16 @@ def test_a_chain_competes_only_with_scalars_no_longer_than_its_key():
         cost.plot_winner("secp256k1", methods="eac", ax=column())
 
 
-def test_a_users_figure_keeps_its_size():
-    figure = Figure(figsize=(9, 6), layout="constrained")
+def test_a_users_figure_keeps_its_size_and_each_plot_its_place():
+    figure = Figure(figsize=(9, 5), layout="constrained")
     left, right = figure.subplots(1, 2)
     assert two_platforms().plot(left) is left
+    one().plot_memory(right)
     FigureCanvasAgg(figure).draw()
-    assert list(figure.get_size_inches()) == [9, 6]
-    assert all(each.bbox.x1 < right.bbox.x0 for each in figure.axes if each is not right)
+    assert list(figure.get_size_inches()) == [9, 5]
+    box = right.get_tightbbox()
+    assert all(each.get_tightbbox().x1 < box.x0 for each in figure.axes if each is not right)
+    assert box.x1 <= figure.bbox.x1 and right.bbox.height > 0.4 * figure.bbox.height
 
 
 def width_of(pdf):
