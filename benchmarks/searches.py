@@ -32,7 +32,7 @@ forstep(p = 2^bits - m + 1, 0, -m, if(p % 3 == 1 && ispseudoprime(p),
 ROWS: list[Row] = [
     ("j0, 256 bits", "PARI ellcard", 1 / 3),
     ("weierstrass, 160 bits", "PARI ellsea", 1),
-    ("j0, 255 bits, two-adicity 32", "PARI filter, two-adicity 8", 1),
+    ("j0, 255 bits, two-adicity 32", "PARI filter, two-adicity 6", 1),
     ("j0 on two workers", "j0 on one", 1 / 1.7),
 ]
 
@@ -69,7 +69,7 @@ def main() -> None:
         "j0, 255 bits, two-adicity 32": lambda: searching(
             "j0", bits=255, two_adicity=32, count=TWO_ADIC_CURVES
         ),
-        "PARI filter, two-adicity 8": lambda: timed(lambda: filtered(255, 8, TWO_ADIC_CURVES)),
+        "PARI filter, two-adicity 6": lambda: timed(lambda: filtered(255, 6, TWO_ADIC_CURVES)),
         "j0 on one": lambda: on_workers(1),
         "j0 on two workers": lambda: on_workers(2),
     }

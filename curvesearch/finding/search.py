@@ -86,7 +86,7 @@ class Search(Iterator[ecfast.Curve]):
 
     @property
     def tried(self) -> int:
-        """Primes; in a family that counts points, sizes of coefficient; in koblitz, degrees."""
+        """Primes; where points are counted, sizes of coefficient or seeds; in koblitz, degrees."""
         return self._state.tried
 
     @property
