@@ -20,7 +20,7 @@ from curvesearch.designing.workloads import TASKS
 from ecfast.cli.common import NEGATIVE, force_option, note, platform_option, status_line
 from ecfast.report.progress import Show, logged_by
 
-_LIMIT_HELP = "Of one call, on the platform cortex-m4 or cortex-m0."
+_LIMIT_HELP = "Of one multiplication and of a named workload, on cortex-m4 or cortex-m0."
 
 
 @click.command()
@@ -29,9 +29,8 @@ _LIMIT_HELP = "Of one call, on the platform cortex-m4 or cortex-m0."
 @click.option(
     "--workload",
     type=click.Choice(list(TASKS), case_sensitive=False),
-    default="ecdh",
-    show_default=True,
-    help="Rank by a key exchange, a product of a trusted point, or a product of the generator.",
+    help="Rank by a key exchange, a product of a trusted point, or a product of the generator.  "
+    "[default: ecdh]",
 )
 @click.option(
     "--family",

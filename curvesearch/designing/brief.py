@@ -17,10 +17,12 @@ DESIGNED_FAMILIES = tuple(name for name in FAMILY_NAMES if name != "cycle")
 
 
 class Limits(NamedTuple):
-    """The most bytes that one call may take."""
+    """The most bytes that one multiplication may take."""
 
     stack: int | None = None
     flash: int | None = None
+    # Whether they hold for the workload's own function too, as they do once it is named.
+    cover_workload: bool = False
 
     @property
     def are_set(self) -> bool:

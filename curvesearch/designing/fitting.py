@@ -98,11 +98,13 @@ class Estimator:
                 yield brief.task.estimate(contents, weights, in_python=self._platform.is_host)
 
     def _limited_functions(self, estimate: Estimate) -> list[str]:
-        """List those that the limits hold for: the workload's, the method's own, and `mul`."""
+        """List those that the limits hold for: the method's own, `mul` and a named workload's."""
         contents = estimate.contents
-        functions = [self._brief.task.function(estimate), contents.measured_function]
+        functions = [contents.measured_function]
         if contents.chain is None:
             functions.append("mul")
+        if self._brief.limits.cover_workload:
+            functions.append(self._brief.task.function(estimate))
         return list(dict.fromkeys(functions))
 
     def _first_within(self, estimates: list[Estimate], limits: Limits) -> Estimate:

@@ -86,7 +86,7 @@ def design(
     *,
     out: str | os.PathLike[str] | None = None,
     force: bool = False,
-    workload: str = "ecdh",
+    workload: str | None = None,
     platform: str | os.PathLike[str] | Platform = "host",
     family: str | Iterable[str] | None = None,
     strict: bool = False,
@@ -102,20 +102,21 @@ def design(
 ) -> Design:
     """Find the curve that is quickest for a workload, then compile, verify and time its kernel.
 
-    The keywords are the options of `curvesearch design`. The workload is "ecdh", "mul" or
-    "fixed-base", and `family` is one name or several. Files are written only if `out` names a
-    folder. It raises NoCurveError if no family gives a curve.
+    The keywords are the options of `curvesearch design`. The workload is "ecdh", which is the
+    default, "mul" or "fixed-base", and `family` is one name or several. Files are written only if
+    `out` names a folder. It raises NoCurveError if no family gives a curve.
     """
     level = level_of(security, strict)
     if level is None:
         raise InvalidValueError("a design needs a security level")
-    require_choice(workload := _lowered(workload), TASKS, "the workload")
+    task = "ecdh" if workload is None else _lowered(workload)
+    require_choice(task, TASKS, "the workload")
     names = [family] if isinstance(family, str) else family
     names = [] if names is None else as_list(names, "the families")
     brief = Brief(
         level=level,
         platform=ecfast.cost.platform(platform),
-        task=TASKS[workload],
+        task=TASKS[task],
         families=tuple(map(_lowered, names)),
         twist_secure=as_flag(twist_secure, "twist_secure"),
         variable_time=as_flag(variable_time, "variable_time"),
@@ -125,6 +126,7 @@ def design(
         limits=Limits(
             None if max_stack is None else as_positive(max_stack, "max-stack"),
             None if max_flash is None else as_positive(max_flash, "max-flash"),
+            cover_workload=workload is not None,
         ),
         search_seconds=checked_seconds(time_limit),
         factor_seconds=checked_seconds(factor_time),
@@ -173,6 +175,4 @@ def _no_curve(brief: Brief, asked: list[Contender]) -> NoCurveError:
     lines = [f"{each.label}: {each.status}" for each in asked]
     fits = " and fits the limits" if brief.limits.are_set else ""
     lines.append(f"No curve found that passes the audit{fits}.")
-    if brief.limits.are_set and brief.task.name != "mul":
-        lines.append("The limits hold for the workload's function; that of mul takes the least.")
     return NoCurveError("\n".join(lines))

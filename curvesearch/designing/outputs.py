@@ -8,13 +8,14 @@ from pathlib import Path
 from curvesearch.designing import summary
 from curvesearch.designing.pipeline import Outcome
 from curvesearch.designing.reasons import Verdict, ranking_table
-from ecfast.cost import Platform
+from ecfast.cost import Comparison, Platform
 from ecfast.errors import InvalidValueError
 from ecfast.export.source import Export
 from ecfast.formats.stdcurves import write_document
 from ecfast.report import plots
 from ecfast.report.facts import parameter_table
 from ecfast.report.page import Page
+from ecfast.report.table import Table
 
 
 def check_folder(folder: Path, platform: Platform, *, force: bool) -> None:
@@ -29,6 +30,12 @@ def check_folder(folder: Path, platform: Platform, *, force: bool) -> None:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise InvalidValueError(f"cannot write to {folder}: {error.strerror}") from None
+
+
+def _by_method(costs: Comparison) -> Table:
+    """Leave out the columns that are the same for all of one curve's methods."""
+    keys = ("method", "predicted", "measured", "constant_time", "bits", "window", *"MSAIC", "bytes")
+    return Table({key: costs.headings[key] for key in keys if key in costs.headings}, costs)
 
 
 class Outputs:
@@ -76,8 +83,9 @@ class Outputs:
             f"{summary.exported(outcome)}. All that was run agrees with Sage, on "
             f"{outcome.cases} cases.",
         )
-        if load := summary.load(outcome):
-            page.paragraph(f"Load: {load}.")
+        for heading, text in (("Load", summary.load(outcome)), ("Limits", summary.limits(outcome))):
+            if text:
+                page.paragraph(f"{heading}: {text}.")
         page.code(summary.usage(outcome, folder))
         self._add_ranking(page)
         page.section(
@@ -92,11 +100,11 @@ class Outputs:
             "conversion. The prediction weighs them by timings of field operations and recodings.",
         )
         page.png(self._cost_plot, "Predicted and measured time of each method")
-        page.table(outcome.measured)
+        page.table(_by_method(outcome.measured))
         page.section(f"Cost against memory on {platform.name}", platform.description)
         page.png(self._memory_plot, "Predicted cost against memory")
         if not platform.is_host:
-            page.table(outcome.predicted)
+            page.table(_by_method(outcome.predicted))
         return page
 
     def _add_ranking(self, page: Page) -> None:

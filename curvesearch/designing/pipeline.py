@@ -41,6 +41,8 @@ class Outcome:
     export_seconds: float | None
     # That very code on the platform asked for, if that can run it.
     on_device: Measurement | None
+    # There too, the multiplication that the limits hold for, if they leave out the workload.
+    limited: Measurement | None
     # libsecp256k1's time in the same rounds, if coincurve is installed.
     peer_seconds: float | None
     # The factor by which this machine then ran slower than it is known to when quiet.
@@ -99,6 +101,9 @@ def build(
 
     progress("Time", "every method and the exported code")
     on_device = None if device is None else device.measure([contents], [function])[0]
+    limited = None
+    if device is not None and brief.limits.are_set and not brief.limits.cover_workload:
+        (limited,) = device.measure([contents])
     if on_device is not None and device is jvm.DEVICE:
         cases += on_device.answers
     measured = on_host(kernels, measure=True)
@@ -116,6 +121,7 @@ def build(
         export=export,
         export_seconds=seconds.get("export"),
         on_device=on_device,
+        limited=limited,
         peer_seconds=seconds.get("peer"),
         slowdown=timings.slowdown(seconds[YARDSTICK]),
     )

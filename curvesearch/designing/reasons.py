@@ -58,11 +58,11 @@ def ranking_table(contenders: Iterable[Contender], platform: Platform) -> Table:
         if each.measured is not None:
             row["measured"] = in_shown_unit(platform, each.measured)
         rows.append(row | {"status": each.status})
-    headings = {"family": "Family", "bits": "Bits", "words": "Words", "cofactor": "Cofactor"}
-    headings |= {"method": "Method", "M": "M", "S": "S", "I": "I"}
-    headings |= {"word_products": "Word products", "predicted": f"Predicted ({unit})"}
+    headings = {"family": "Family", "predicted": f"Predicted ({unit})"}
     if any("measured" in row for row in rows):
         headings["measured"] = f"Measured ({unit})"
+    headings |= {"method": "Method", "bits": "Bits", "words": "Words", "cofactor": "Cofactor"}
+    headings |= {"M": "M", "S": "S", "I": "I", "word_products": "Word products"}
     return Table(headings | {"status": "Status"}, rows)
 
 

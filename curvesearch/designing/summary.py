@@ -72,6 +72,10 @@ def load(outcome: Outcome) -> str:
     )
 
 
+def _memory(measurement: Measurement) -> str:
+    return f"{measurement.flash:,} bytes of flash and {measurement.stack:,} bytes of stack"
+
+
 def _on_device(outcome: Outcome, measurement: Measurement) -> str:
     """Say what was exported for the platform, and what was measured there."""
     platform = outcome.brief.platform
@@ -88,8 +92,7 @@ def _on_device(outcome: Outcome, measurement: Measurement) -> str:
         return f"{outcome.export.class_name}.{measurement.function} by {kernel}: {time}"
     return (
         f"{outcome.export.prefix}_{measurement.function} by {kernel}: {measurement.cost:,.0f} "
-        f"instructions (emulated, and not cycles), {measurement.flash:,} bytes of flash and "
-        f"{measurement.stack:,} bytes of stack"
+        f"instructions (emulated, and not cycles), {_memory(measurement)}"
     )
 
 
@@ -103,6 +106,19 @@ def exported(outcome: Outcome) -> str:
     if outcome.export_seconds is None:
         return f"{subject}; not checked or timed, with no C compiler"
     return f"{subject}, compiled and checked: {speed(outcome, outcome.export_seconds)}"
+
+
+def limits(outcome: Outcome) -> str:
+    """Say what keeps to the limits, where that is not the workload's function."""
+    limited = outcome.limited
+    if limited is None or limited.function == outcome.function:
+        return ""
+    assert isinstance(outcome.export, Export)
+    prefix = outcome.export.prefix
+    return (
+        f"they hold for {prefix}_{limited.function}, which takes {_memory(limited)}; to make them "
+        f"hold for {prefix}_{outcome.function} too, pass --workload {outcome.brief.task.name}"
+    )
 
 
 def kernel_in_words(outcome: Outcome) -> str:
@@ -156,6 +172,7 @@ def summary(outcome: Outcome, folder: Path | None) -> str:
         "Verified": f"{outcome.cases} cases agree with Sage",
         "Time": f"{speed(outcome, outcome.seconds)}, from Python",
         "Load": load(outcome),
+        "Limits": limits(outcome),
         code_file(outcome): exported(outcome),
         "Files": files,
     }

@@ -11,14 +11,12 @@ _STYLE = """
   padding: 0 .5rem; overflow-wrap: break-word; }
 .ecfast-page h1 { font-size: 1.5rem; line-height: 1.25; overflow-wrap: anywhere; }
 .ecfast-page p { max-width: 50rem; }
-.ecfast-page .table { overflow-x: auto; }
 .ecfast-page table { border-collapse: collapse; width: 100%; font-size: 14px;
   font-variant-numeric: tabular-nums; }
 .ecfast-page th, .ecfast-page td { padding: .25rem .5rem; border-bottom: 1px solid #8884;
   vertical-align: top; }
-.ecfast-page .wide td { white-space: nowrap; }
-.ecfast-page .wide td:last-child { white-space: normal; }
-.ecfast-page .narrow td:last-child { overflow-wrap: anywhere; }
+.ecfast-page .wide td:last-child { min-width: 5em; }
+.ecfast-page .narrow td:last-child { overflow-wrap: anywhere; white-space: normal !important; }
 .ecfast-page pre { background: #8882; padding: .8rem; overflow-x: auto; }
 .ecfast-page img { max-width: min(100%, 56rem); }
 """
@@ -43,7 +41,7 @@ class Page:
 
     def table(self, table: Table) -> None:
         kind = "wide" if len(table.headings) > _NARROW_COLUMNS else "narrow"
-        self._parts.append(f'<div class="table {kind}">{table.to_html()}</div>')
+        self._parts.append(f'<div class="{kind}">{table.to_html()}</div>')
 
     def png(self, data: bytes, description: str) -> None:
         source = f"data:image/png;base64,{b64encode(data).decode()}"
