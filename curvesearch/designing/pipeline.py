@@ -8,7 +8,8 @@ from curvesearch.designing.brief import Brief
 from curvesearch.designing.contenders import Contender
 from curvesearch.designing.finalists import ROUNDS, Progress
 from ecfast.assurance import emulated
-from ecfast.cost.comparison import Comparison, on_host
+from ecfast.cost import Comparison
+from ecfast.cost.comparison import on_host
 from ecfast.devices import jvm
 from ecfast.devices.base import Measurement
 from ecfast.export.compiled import CompiledExport
@@ -107,6 +108,9 @@ def build(
     if on_device is not None and device is jvm.DEVICE:
         cases += on_device.answers
     measured = on_host(kernels, measure=True)
+    predicted = measured
+    if not brief.platform.is_host:
+        predicted = ecfast.cost.compare(curve, brief.platform, methods=methods)
     seconds = quiet_seconds(work, ROUNDS)
     return Outcome(
         brief=brief,
@@ -114,7 +118,7 @@ def build(
         winner=winner,
         kernel=kernel,
         audit=findings,
-        predicted=ecfast.cost.compare(curve, brief.platform, methods=methods),
+        predicted=predicted,
         measured=measured,
         cases=cases,
         seconds=seconds["python"],

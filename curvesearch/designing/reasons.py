@@ -6,7 +6,7 @@ from curvesearch.designing.contenders import Contender, Fate
 from curvesearch.designing.margins import TIE
 from curvesearch.designing.workloads import Check, Estimate
 from ecfast.cost import Platform
-from ecfast.cost.comparison import in_shown_unit, shown_unit
+from ecfast.cost.platforms import in_shown_unit, shown_unit
 from ecfast.model.field import FiniteField
 from ecfast.model.limits import ceil_div
 from ecfast.report.table import Table

@@ -8,7 +8,7 @@ from curvesearch.designing.pipeline import Outcome
 from curvesearch.designing.reasons import Verdict, ranking_table
 from curvesearch.designing.workloads import Check, Exchange, FixedBaseProduct
 from ecfast.cost import Platform
-from ecfast.cost.comparison import in_shown_unit, shown_unit
+from ecfast.cost.platforms import in_shown_unit, shown_unit
 from ecfast.devices import jvm
 from ecfast.devices.base import Measurement
 from ecfast.export.java.source import JavaExport
@@ -72,10 +72,6 @@ def load(outcome: Outcome) -> str:
     )
 
 
-def _memory(measurement: Measurement) -> str:
-    return f"{measurement.flash:,} bytes of flash and {measurement.stack:,} bytes of stack"
-
-
 def _on_device(outcome: Outcome, measurement: Measurement) -> str:
     """Say what was exported for the platform, and what was measured there."""
     platform = outcome.brief.platform
@@ -92,7 +88,8 @@ def _on_device(outcome: Outcome, measurement: Measurement) -> str:
         return f"{outcome.export.class_name}.{measurement.function} by {kernel}: {time}"
     return (
         f"{outcome.export.prefix}_{measurement.function} by {kernel}: {measurement.cost:,.0f} "
-        f"instructions (emulated, and not cycles), {_memory(measurement)}"
+        f"instructions (emulated, and not cycles), {measurement.flash:,} bytes of flash and "
+        f"{measurement.stack:,} bytes of stack"
     )
 
 
@@ -113,11 +110,9 @@ def limits(outcome: Outcome) -> str:
     limited = outcome.limited
     if limited is None or limited.function == outcome.function:
         return ""
-    assert isinstance(outcome.export, Export)
-    prefix = outcome.export.prefix
     return (
-        f"they hold for {prefix}_{limited.function}, which takes {_memory(limited)}; to make them "
-        f"hold for {prefix}_{outcome.function} too, pass --workload {outcome.brief.task.name}"
+        f"they hold for {_on_device(outcome, limited)}. To make them hold for "
+        f"{outcome.function} too, pass --workload {outcome.brief.task.name}"
     )
 
 

@@ -20,10 +20,10 @@ from ecfast.cost.counting import dry_tally, mean_workload
 from ecfast.cost.entrants import Entrant, MethodChoice, decided_settings, load_curves, pairs_of
 from ecfast.cost.entries import Entry, NamedCurve, best_of_each_curve, named
 from ecfast.cost.notes import methods_by_curve, names_of
-from ecfast.cost.platforms import Platform, in_shown_unit, shown_unit
+from ecfast.cost.platforms import Platform, in_shown_unit
 from ecfast.cost.results import Comparison
 from ecfast.cost.tuning import tuned_settings
-from ecfast.devices.base import Device
+from ecfast.devices.base import Device, Measurement
 from ecfast.devices.registry import DEVICES
 from ecfast.eac.multiplication import random_chain
 from ecfast.errors import InvalidValueError, as_flag
@@ -34,8 +34,6 @@ from ecfast.methods.registry import METHODS
 from ecfast.native.loader import first_table
 from ecfast.native.stopwatch import Work
 from ecfast.report.progress import progress
-
-__all__ = ["Comparison", "compare", "in_shown_unit", "on_host", "shown_unit", "workload"]
 
 # Enough that a branch predictor cannot learn a variable-time method's scalars.
 _TIMED_SCALARS = 256
@@ -79,31 +77,32 @@ def _host_entries(host: Platform, kernels: Sequence[Kernel], *, measure: bool) -
     A prediction has the field operations, and the ladder over a table that does nothing: the
     call, the split and the recoding. A measurement times those anew, in its own rounds.
     """
-    entries = []
     # Equal curves may differ in name, and each keeps its rows.
-    for curve in {id(kernel.curve): kernel.curve for kernel in kernels}.values():
-        own = {_key(kernel): kernel for kernel in kernels if kernel.curve is curve}
-        probes = {name: work for k in own.values() for name, work in field_probes(k.recipe).items()}
-        for key, kernel in own.items():
+    rows = {(id(kernel.curve), _key(kernel)): kernel for kernel in kernels}
+    probes: dict[str, Work] = {}
+    whole: dict[str, Work] = {}
+    with progress() as show:
+        for (_, key), kernel in rows.items():
+            show(f"preparing {kernel.curve.name}")
+            probes |= field_probes(kernel.recipe)
             probes[key] = workload(kernel.on_table(dry_tally(kernel.recipe, kernel.table)))
-        with progress() as show:
-            show(f"timing {curve.name}")
             if measure:
-                whole = {f"whole {key}": workload(kernel) for key, kernel in own.items()}
-                seconds = remeasured(probes, whole)
-            else:
-                seconds = remembered(probes)
-        for key, kernel in own.items():
-            mean = mean_workload(kernel.settings)
-            parts = weights_from(kernel.recipe, seconds).breakdown(mean)
-            # The timings of field operations hold the calls into the table already.
-            calls = sum(sum(phase.values()) for phase in mean.phases.values())
-            parts["scalar"] = 1e9 * max(seconds[key] - calls * seconds[EMPTY_CALL], 0)
-            more: dict[str, Any] = {"backend": kernel.backend}
-            if measure:
-                time = seconds[f"whole {key}"]
-                more |= {"measured": 1e6 * time, "ratio": sum(parts.values()) / (1e9 * time)}
-            entries.append(Entry(host, kernel.settings, parts, kernel.constant_time, more))
+                whole[f"whole {key}"] = workload(kernel)
+        # All are timed in the same rounds, so that a change of load favours no curve.
+        show(f"timing {len(rows)} kernels")
+        seconds = remeasured(probes, whole) if measure else remembered(probes)
+    entries = []
+    for (_, key), kernel in rows.items():
+        mean = mean_workload(kernel.settings)
+        parts = weights_from(kernel.recipe, seconds).breakdown(mean)
+        # The timings of field operations hold the calls into the table already.
+        calls = sum(sum(phase.values()) for phase in mean.phases.values())
+        parts["scalar"] = 1e9 * max(seconds[key] - calls * seconds[EMPTY_CALL], 0)
+        more: dict[str, Any] = {"backend": kernel.backend}
+        if measure:
+            time = seconds[f"whole {key}"]
+            more |= {"measured": 1e6 * time, "ratio": sum(parts.values()) / (1e9 * time)}
+        entries.append(Entry(host, kernel.settings, parts, kernel.constant_time, more))
     return entries
 
 
@@ -119,9 +118,12 @@ def _device_entries(
     assert device is not None
     if not kernels:
         return []
-    # Measuring may renew the weights, so it comes first.
-    measurements = device.measure(kernels) if measure else [None] * len(kernels)
-    device.calibrate([each.plan for each in kernels])
+    measurements: Sequence[Measurement | None] = [None] * len(kernels)
+    if measure:
+        # Where weights are timings, this renews them in the same rounds.
+        measurements = device.measure(kernels)
+    else:
+        device.calibrate([each.plan for each in kernels])
     entries = []
     for contents, measurement in zip(kernels, measurements, strict=True):
         parts = device.weights(contents.plan).breakdown(mean_workload(contents.settings))

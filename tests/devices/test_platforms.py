@@ -66,7 +66,7 @@ def test_limits_that_nothing_meets_say_what_would(tmp_path):
     assert not list(tmp_path.iterdir())
     printed = curvesearch(f"{line} --max-stack {least}").stdout
     assert int(least) - 16 <= int(re.search(r"(\d+) bytes of stack", printed)[1]) <= int(least)
-    assert "hold for ecfast_ecdh too, pass --workload ecdh" in printed
+    assert "hold for ecdh too, pass --workload ecdh" in printed
     named = f"{line} --force --workload ecdh --max-stack {least}"
     assert "its smallest kernel takes" in curvesearch(named, code=1).stderr
 
