@@ -13,9 +13,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rows import Row, processor, show
+from rows import Row, show
 
 import ecfast
+from ecfast.cost.notes import processor
 from ecfast.cost.selection import choose_settings
 from ecfast.devices.java_timing import DEFAULT_JVM, kernel_work, timed
 from ecfast.devices.jdk import find_jdk

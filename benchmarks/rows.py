@@ -1,8 +1,6 @@
 """Prints ratios beside their targets."""
 
-import platform
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
 from ecfast.report.table import Table
 
@@ -22,13 +20,3 @@ def show(rows: Iterable[Row], seconds: Mapping[str, float], unit: str = "us") ->
     headings = {"work": "Work", "ours": unit, "peer": "Peer", "theirs": unit}
     table = Table(headings | {"ratio": "Ratio", "target": "Target"}, (cells(*row) for row in rows))
     print(table, end="\n\n", flush=True)
-
-
-def processor() -> str:
-    """Name the processor. A virtual machine may hide all but its family and model."""
-    path = Path("/proc/cpuinfo")
-    lines = path.read_text().splitlines() if path.exists() else []
-    facts = {key.strip(): value.strip() for key, _, value in (x.partition(":") for x in lines)}
-    if not facts.keys() >= {"model name", "cpu family", "model"}:
-        return platform.processor() or platform.machine()
-    return f"{facts['model name']} (family {facts['cpu family']}, model {facts['model']})"

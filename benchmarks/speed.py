@@ -22,10 +22,11 @@ from native_peers import GLS254_VARIANTS
 from our_work import FRESH, J0, LANES, default_product
 from protocol_work import SMALL_CALLS
 from python_peers import OPENSSL_SPEED
-from rows import Row, processor, show
+from rows import Row, show
 from timed import over, products_in, scalars
 
 import ecfast
+from ecfast.cost.notes import processor
 from ecfast.exact.session import sage
 from ecfast.native.loader import runs_here
 from ecfast.native.stopwatch import Work, best_seconds

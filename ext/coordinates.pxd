@@ -13,6 +13,8 @@ cdef class Numbering:
     cdef object radix_number
     # One more than the largest coefficient. In a binary field, that may take a word more.
     cdef uint64_t[COORDINATE_WORDS + 1] radix
+    # The floor of 2^(64 n) / radix, where n is one more than a coordinate's words.
+    cdef uint64_t[COORDINATE_WORDS + 1] reciprocal
 
     cdef object public(self, const uint64_t *coordinate)
     cdef bint take_public(self, uint64_t *coordinate, value) except -1
@@ -22,6 +24,7 @@ cdef class Numbering:
     cdef bint read(
         self, uint64_t *coordinate, const unsigned char *data, size_t size, bint is_big_endian
     ) except -1
+    cdef void divide(self, uint64_t *number, uint64_t *remainder) noexcept nogil
     cdef bint is_reduced(self, const uint64_t *coefficient) noexcept nogil
     cdef void negate(self, uint64_t *coordinate, const uint64_t *x) noexcept nogil
     cdef bint parity(self, const uint64_t *coordinate) noexcept nogil

@@ -25,6 +25,9 @@ cdef class Numbering:
         self.radix_number = radix
         cdef bytes data = radix.to_bytes(8 * (words + 1), "little")
         memcpy(self.radix, <const char *>data, len(data))
+        cdef size_t length = coefficients * words + 1
+        data = ((1 << 64 * <object>length) // radix).to_bytes(8 * length, "little")
+        memcpy(self.reciprocal, <const char *>data, len(data))
 
     cdef object public(self, const uint64_t *coordinate):
         cdef const char *start = <const char *>coordinate
@@ -75,21 +78,47 @@ cdef class Numbering:
         self, uint64_t *coordinate, const unsigned char *data, size_t size, bint is_big_endian
     ) except -1:
         """Read a public number, and tell whether it is in the field's range."""
-        cdef uint64_t[COORDINATE_WORDS + 1] number
-        cdef size_t i
-        if self.coefficients > 1:
-            rest = from_bytes(data[:size], "big" if is_big_endian else "little")
-            parts = []
-            for _ in range(self.coefficients - 1):
-                rest, part = divmod(rest, self.radix_number)
-                parts.append(part)
-            return self.take_public(coordinate, (*parts, rest))
         # RFC 8032's number may have a byte more than the words.
+        cdef uint64_t[COORDINATE_WORDS + 1] number
+        cdef size_t length = self.coefficients * self.words + 1, i
         memset(number, 0, sizeof(number))
         for i in range(size):
             (<unsigned char *>number)[i] = data[size - 1 - i if is_big_endian else i]
-        memcpy(coordinate, number, self.coordinate_bytes)
-        return not number[self.words] and self.is_reduced(number)
+        for i in range(self.coefficients - 1):
+            self.divide(number, coordinate + i * self.words)
+        memcpy(coordinate + length - 1 - self.words, number, 8 * self.words)
+        for i in range(self.words, length):
+            if number[i]:
+                return False
+        return self.is_reduced(number)
+
+    cdef void divide(self, uint64_t *number, uint64_t *remainder) noexcept nogil:
+        """Replace a public number by its quotient by the radix, by Barrett's method.
+
+        The number n is below B = 2^(64 length), and the reciprocal r is above B / radix - 1. So
+        n r / B is above n / radix - 1, and its floor is the quotient or one less.
+        """
+        cdef uint64_t[2 * COORDINATE_WORDS + 2] product
+        cdef uint64_t[COORDINATE_WORDS + 1] multiple, rest, less
+        cdef size_t length = self.coefficients * self.words + 1, i
+        # What is left is below twice the radix, so these words hold it.
+        cdef size_t width = self.words + 1
+        cdef uint64_t *quotient = product + length
+        memset(product, 0, 8 * length)
+        for i in range(length):
+            product[length + i] = add_scaled(product + i, self.reciprocal, number[i], length)
+        memset(multiple, 0, 8 * width)
+        for i in range(width):
+            add_scaled(multiple + i, self.radix, quotient[i], width - i)
+        subtract(rest, number, multiple, width)
+        if not subtract(less, rest, self.radix, width):
+            memcpy(rest, less, 8 * width)
+            for i in range(length):
+                quotient[i] += 1
+                if quotient[i]:
+                    break
+        memcpy(remainder, rest, 8 * self.words)
+        memcpy(number, quotient, 8 * length)
 
     cdef bint is_reduced(self, const uint64_t *coefficient) noexcept nogil:
         cdef uint64_t[COORDINATE_WORDS] difference

@@ -131,7 +131,7 @@ def test_a_wrong_type_is_an_ecfast_error(call):
 
 @pytest.mark.parametrize("module", [ecfast, cost, eac, curvesearch])
 def test_no_public_function_is_left_out(module):
-    """Users' formulas and ladders, a design and the check under Valgrind have tests of their own."""
+    """Users' formulas and ladders, designs and the check under Valgrind have their own tests."""
     own = {ecfast.coordinates, ecfast.formula, ecfast.read_formula, ecfast.ladder}
     own |= {ecfast.check_constant_time, curvesearch.design}
     tried = {call[0] for call in CALLS} | own

@@ -1,7 +1,7 @@
 """Finds a curve in each family that could win, measures those, and picks the winner."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 
 import ecfast
@@ -13,11 +13,19 @@ from curvesearch.designing.margins import could_beat, is_tied
 from curvesearch.designing.workloads import Estimate
 from curvesearch.finding.search import Search
 from ecfast.exact.session import within
-from ecfast.native.stopwatch import quiet_seconds
+from ecfast.native import timings
+from ecfast.native.stopwatch import Work, quiet_seconds
 
 # It is told of each step as that begins: its name, and what it works on.
 Progress = Callable[[str, str], None]
-ROUNDS = 160
+_ROUNDS = 160
+# The seconds for which a busy machine is given the chance of quiet rounds.
+_PATIENCE = 3
+
+
+def careful_seconds(work: Mapping[str, Work]) -> dict[str, float]:
+    """Time work well enough to tell a tie."""
+    return quiet_seconds(work, _ROUNDS, timings.quiet_pace(), _PATIENCE)
 
 
 class Contest:
@@ -160,7 +168,7 @@ class Contest:
             for each in estimates:
                 kernel = contender.curve.kernel(each.method)
                 work[f"{contender.label} {each.method}"] = brief.task.work(kernel, each)
-        seconds = quiet_seconds(work, ROUNDS)
+        seconds = careful_seconds(work)
         for contender, estimates in self._finalists.items():
             assert contender.curve is not None
             times = [(1e9 * seconds[f"{contender.label} {e.method}"], e) for e in estimates]

@@ -6,7 +6,7 @@ import ecfast
 from curvesearch.auditing.audit import Audit
 from curvesearch.designing.brief import Brief
 from curvesearch.designing.contenders import Contender
-from curvesearch.designing.finalists import ROUNDS, Progress
+from curvesearch.designing.finalists import Progress, careful_seconds
 from ecfast.assurance import emulated
 from ecfast.cost import Comparison
 from ecfast.cost.comparison import on_host
@@ -17,7 +17,7 @@ from ecfast.export.java.source import JavaExport, export_java
 from ecfast.export.source import Export, export_c
 from ecfast.native import timings
 from ecfast.native.compiler import find_compiler
-from ecfast.native.stopwatch import YARDSTICK, quiet_seconds
+from ecfast.native.stopwatch import YARDSTICK
 
 STEPS = ("Rank", "Find", "Measure", "Audit", "Compile", "Verify", "Time", "Write")
 
@@ -111,7 +111,7 @@ def build(
     predicted = measured
     if not brief.platform.is_host:
         predicted = ecfast.cost.compare(curve, brief.platform, methods=methods)
-    seconds = quiet_seconds(work, ROUNDS)
+    seconds = careful_seconds(work)
     return Outcome(
         brief=brief,
         contenders=contenders,

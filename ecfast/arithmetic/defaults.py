@@ -51,8 +51,7 @@ class Kernels:
         self._curve = curve
         self._group = curve.description.group
         self._is_odd_prime = self._group.is_odd_prime
-        # Whether the cofactor takes every point into the subgroup.
-        self._clears = self._group.holds_all_torsion
+        self._holds_all_torsion = self._group.holds_all_torsion
         # By method, back end and options, as they were asked for.
         self.made: dict[tuple[Any, ...], Kernel] = {}
         self._sums: dict[bool, Executor] = {}
@@ -149,7 +148,7 @@ class Kernels:
     def is_member(self, point: Point) -> bool:
         if not self._order_kills(point):
             return False
-        on_model = None if self._group.holds_all_torsion else point.on_model
+        on_model = None if self._holds_all_torsion else point.on_model
         return on_model is None or is_multiple_of_generator(self._group, on_model)
 
     def _order_kills(self, point: Point) -> bool:
@@ -175,7 +174,8 @@ class Kernels:
         if point.is_identity:
             raise InvalidValueError("the peer's point is the identity")
         if as_flag(cofactor, "cofactor") and self._group.cofactor > 1:
-            return Point.from_words(self._curve, *self._clearing(point.words), self._clears or None)
+            membership = self._holds_all_torsion or None
+            return Point.from_words(self._curve, *self._clearing(point.words), membership)
         if not point.in_subgroup:
             raise InvalidValueError(
                 "the peer's point is outside the generator's subgroup, which cofactor=True allows"

@@ -14,6 +14,8 @@ from ecfast.native.stopwatch import YARDSTICK, Work, quiet_seconds
 
 EMPTY_CALL = "a call of an operation that does nothing"
 _SCANNED_ENTRIES = 16
+# The seconds for which a busy machine is given the chance of quiet rounds.
+_PATIENCE = 0.1
 # An addition is a difference of two timings, which noise could bring to nothing.
 _LEAST_RATIO = 100
 
@@ -89,7 +91,9 @@ def remembered(probes: Mapping[str, Work]) -> dict[str, float]:
 
 def remeasured(probes: Mapping[str, Work], beside: Mapping[str, Work]) -> dict[str, float]:
     """Time probes anew, in the same rounds as other work. The cache takes the probes' timings."""
-    seconds = quiet_seconds({**probes, **beside})
+    seconds = quiet_seconds(
+        {**probes, **beside}, quiet_pace=timings.quiet_pace(), patience=_PATIENCE
+    )
     timings.keep({name: seconds[name] for name in probes}, seconds[YARDSTICK])
     return seconds
 

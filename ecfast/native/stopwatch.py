@@ -6,7 +6,11 @@ for as long as they run. The summaries here pass over the first; `YARDSTICK` rev
 """
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from bisect import insort
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from math import inf
+from operator import itemgetter
 from statistics import median
 
 # It does something so many times.
@@ -45,8 +49,9 @@ def _own_seconds(work: Work, times: int) -> float:
 
 
 def _rounds(
-    work: Mapping[str, Work], count: int, seconds: float, timed: Callable[[Work, int], float]
-) -> list[Round]:
+    work: Mapping[str, Work], seconds: float, timed: Callable[[Work, int], float]
+) -> Iterator[Round]:
+    """Give rounds without end, in which each piece of work takes at least so many seconds."""
     repetitions = dict.fromkeys(work, 1)
     for name, each in work.items():
         each(1)
@@ -54,28 +59,37 @@ def _rounds(
         # be that of the call from Python.
         while any(timed(each, repetitions[name]) < seconds for _ in range(3)):
             repetitions[name] *= 2
-    return [
-        {name: timed(work[name], times) / times for name, times in repetitions.items()}
-        for _ in range(count)
-    ]
+    while True:
+        yield {name: timed(work[name], times) / times for name, times in repetitions.items()}
 
 
 def best_seconds(
     work: Mapping[str, Work], rounds: int = 15, round_seconds: float = 0.001
 ) -> dict[str, float]:
     """Give the `minima` by the wall clock, which suits work on several threads too."""
-    return minima(_rounds(work, rounds, round_seconds, _wall_seconds))
+    return minima(list(islice(_rounds(work, round_seconds, _wall_seconds), rounds)))
 
 
 def steady_seconds(work: Mapping[str, Work], rounds: int) -> dict[str, float]:
     """Give the `steady_medians` of so many rounds of a millisecond."""
-    return steady_medians(_rounds(work, rounds, 0.001, _own_seconds))
+    return steady_medians(list(islice(_rounds(work, 0.001, _own_seconds), rounds)))
 
 
-def quiet_seconds(work: Mapping[str, Work], rounds: int = _SLICES) -> dict[str, float]:
-    """Give the `quiet_quartiles` of short slices, with the time of `YARDSTICK` among them."""
-    everything = {**work, YARDSTICK: _yardstick}
-    return quiet_quartiles(_rounds(everything, rounds, _SLICE_SECONDS, _own_seconds))
+def quiet_seconds(
+    work: Mapping[str, Work], rounds: int = _SLICES, quiet_pace: float = inf, patience: float = 0
+) -> dict[str, float]:
+    """Give the `quiet_quartiles` of short slices, with the time of `YARDSTICK` among them.
+
+    For `patience` seconds more, it goes on until half of the rounds have the quiet pace.
+    """
+    endless = _rounds({**work, YARDSTICK: _yardstick}, _SLICE_SECONDS, _own_seconds)
+    by_pace = itemgetter(YARDSTICK)
+    kept = sorted(islice(endless, rounds), key=by_pace)
+    deadline = time.perf_counter() + patience
+    while by_pace(kept[rounds // 2]) > quiet_pace and time.perf_counter() < deadline:
+        insort(kept, next(endless), key=by_pace)
+        kept.pop()
+    return quiet_quartiles(kept)
 
 
 def pace() -> float:

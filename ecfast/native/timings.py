@@ -10,6 +10,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache as once
 from importlib.metadata import PackageNotFoundError, version
+from math import inf, sqrt
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,36 +51,49 @@ def _stored() -> dict[str, _Timing]:
     return dict(_unsaved)
 
 
-def _sound(timings: Mapping[str, _Timing], pace: float) -> tuple[dict[str, _Timing], float]:
-    """Give the timings that no quicker pace discredits, and the quickest pace known."""
-    quickest = min([pace, *(each.pace for each in timings.values())])
-    return {n: each for n, each in timings.items() if each.pace <= BUSY * quickest}, quickest
+def _quickest(timings: Mapping[str, _Timing], pace: float = inf) -> float:
+    return min([pace, *(each.pace for each in timings.values())])
+
+
+def _sound(timings: Mapping[str, _Timing], pace: float) -> dict[str, _Timing]:
+    """Give the timings that neither this pace nor any of theirs discredits."""
+    limit = BUSY * _quickest(timings, pace)
+    return {name: each for name, each in timings.items() if each.pace <= limit}
+
+
+def quiet_pace() -> float:
+    """Give the slowest pace that counts as quiet. It is infinite until something is timed."""
+    return BUSY * _quickest(_stored())
 
 
 def slowdown(pace: float) -> float:
-    """Give the factor by which a pace is slower than the quickest that this machine has shown."""
-    return pace / _sound(_stored(), pace)[1]
+    """Estimate how many times slower field arithmetic runs at this pace than when all is quiet.
+
+    The yardstick is the more sensitive. On a Zen 5 whose core was shared, it took 1.9 times as
+    long, and kernels of prime, extension and binary fields 1.4 to 1.5 times.
+    """
+    return sqrt(pace / _quickest(_stored(), pace))
 
 
 def recall(names: Collection[str]) -> dict[str, float] | None:
-    """Give the seconds of each at the quickest pace known, or None if one must be timed."""
+    """Give the seconds of each, or None if one of them must be timed."""
     stored = _stored()
     if not all(name in stored for name in names):
         return None
-    sound, quickest = _sound(stored, stopwatch.pace())
+    sound = _sound(stored, stopwatch.pace())
     if not all(name in sound for name in names):
         return None
-    return {name: sound[name].seconds * quickest / sound[name].pace for name in names}
+    return {name: sound[name].seconds for name in names}
 
 
 def keep(seconds: Mapping[str, float], pace: float) -> None:
     """Store timings, unless the machine is known to be quicker than it was as they were taken."""
     stored = _stored()
-    if pace > BUSY * _sound(stored, pace)[1]:
+    if pace > BUSY * _quickest(stored):
         return
     fresh = {name: _Timing(each, pace) for name, each in seconds.items()}
     _unsaved.update(fresh)
     if folder := cache.private_directory():
         with suppress(OSError):
-            write_whole(folder / _name(), json.dumps(_sound(stored | fresh, pace)[0]).encode())
+            write_whole(folder / _name(), json.dumps(_sound(stored | fresh, pace)).encode())
             _unsaved.clear()

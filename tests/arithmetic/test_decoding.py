@@ -114,6 +114,24 @@ def test_a_root_is_found_however_often_two_divides(p):
         assert [each.y for each in curve.lift_x(x, all=True)] == expected
 
 
+@pytest.mark.parametrize("name", ["jac128gls4", "FourQ", "GLS254"])
+def test_a_number_is_divided_into_its_coefficients_at_every_edge(name):
+    curve = ecfast.curve(name)
+    radix = (curve.field.base or ecfast.field(curve.field.p)).order
+    size = size_of(curve)
+    found = 0
+    for low in (0, 1, 2**64, radix - 1):
+        for high in (*range(4), *range(2**64 - 2, 2**64 + 2), *range(radix - 4, radix)):
+            for point in curve.lift_x((low, high), all=True):
+                x, y = (number(curve.field, each).to_bytes(size) for each in ((low, high), point.y))
+                assert curve.from_bytes(b"\4" + x + y) == point
+                found += 1
+    assert found > 20
+    for outside in (radix**2, radix**2 + 1, 256**size - 1):
+        with pytest.raises(ecfast.InvalidValueError, match="range"):
+            curve.from_bytes(b"\2" + outside.to_bytes(size))
+
+
 def test_a_chain_gives_its_exponent():
     special = [(2**256 - 2**32 - 977 - 3) // 4, 2**252 - 3, 2**519 - 1, 2**100, 3**200]
     for exponent in [*range(1, 700), *special]:

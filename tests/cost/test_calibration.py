@@ -2,6 +2,7 @@
 
 import json
 import random
+from math import inf
 
 import pytest
 
@@ -18,11 +19,16 @@ class Machine:
     def __init__(self):
         self.now = 0
         self.calls = 0
-        # The factor on the yardstick's time. Other work is slowed by its square.
-        self.slowdown = 1
+        # The factor on the work's time until `busy_until`. The yardstick's is its square.
+        self.load = 1
+        self.busy_until = inf
         # The mean seconds between pauses of 4 ms.
         self.between_pauses = None
         self._source = random.Random(0)
+
+    @property
+    def slowdown(self):
+        return self.load if self.now < self.busy_until else 1
 
     def perf_counter(self):
         return self.now
@@ -35,11 +41,14 @@ class Machine:
         if self.between_pauses and self._source.random() < max(seconds / self.between_pauses, 0.1):
             self.now += 0.004
 
+    def yardstick(self, times):
+        self.run(times * 3e-6 * self.slowdown**2)
+
     def probes(self, *names):
         def probe(name):
             def work(times):
                 self.calls += 1
-                self.run(CALL + times * TRUE[name] * self.slowdown**2)
+                self.run(CALL + times * TRUE[name] * self.slowdown)
 
             return work
 
@@ -52,7 +61,7 @@ def machine(monkeypatch, tmp_path):
     monkeypatch.setenv("ECFAST_CACHE", str(tmp_path))
     monkeypatch.setattr(timings, "_unsaved", {})
     monkeypatch.setattr(stopwatch, "time", machine)
-    monkeypatch.setattr(stopwatch, "_yardstick", lambda n: machine.run(n * 3e-6 * machine.slowdown))
+    monkeypatch.setattr(stopwatch, "_yardstick", machine.yardstick)
     return machine
 
 
@@ -70,15 +79,15 @@ def test_pauses_do_not_move_a_timing(machine):
 
 def test_a_quiet_timing_is_kept_through_load(machine):
     remembered(machine.probes())
-    machine.slowdown, machine.calls = 2, 0
+    machine.load, machine.calls = 2, 0
     assert remembered(machine.probes()) == pytest.approx(TRUE, rel=0.02)
     assert machine.calls == 0
 
 
 def test_a_timing_under_load_is_dropped_once_the_machine_is_quiet(machine):
-    machine.slowdown = 1.3
-    assert remembered(machine.probes())["square"] > 1.6 * TRUE["square"]
-    machine.slowdown = 1
+    machine.load = 1.3
+    assert remembered(machine.probes())["square"] > 1.25 * TRUE["square"]
+    machine.load = 1
     assert remembered(machine.probes("product")) == pytest.approx({"product": 2e-8}, rel=0.02)
     assert list(json.loads(stored_file().read_text())) == ["product"]
 
@@ -86,9 +95,16 @@ def test_a_timing_under_load_is_dropped_once_the_machine_is_quiet(machine):
 def test_a_timing_under_known_load_is_scaled_and_not_kept(machine):
     remembered(machine.probes("product"))
     before = stored_file().read_text()
-    machine.slowdown = 1.3
-    assert remembered(machine.probes("square"))["square"] == pytest.approx(1.3 * 1.5e-8, rel=0.02)
+    machine.load = 1.3
+    assert remembered(machine.probes("square"))["square"] == pytest.approx(1.5e-8, rel=0.02)
     assert stored_file().read_text() == before
+
+
+def test_a_spell_of_load_is_waited_out(machine):
+    remembered(machine.probes("product"))
+    machine.load, machine.busy_until = 1.3, machine.now + 0.06
+    remembered(machine.probes("square"))
+    assert json.loads(stored_file().read_text())["square"][0] == pytest.approx(1.5e-8, rel=0.02)
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def contest(monkeypatch, microseconds, families=("j0", "j1728", "eac")):
     """Rank by fixed weights in which words count for much, and take the times from a table."""
     measured = set()
 
-    def scripted(work, rounds):
+    def scripted(work):
         labels = {name: name.rpartition(" ")[0] for name in work}
         measured.update(labels.values())
         for each in work.values():
@@ -31,7 +31,7 @@ def contest(monkeypatch, microseconds, families=("j0", "j1728", "eac")):
     def weights(self, plan, like):
         return ecfast.cost.platform("t60").weights(plan.field)
 
-    monkeypatch.setattr(finalists, "quiet_seconds", scripted)
+    monkeypatch.setattr(finalists, "careful_seconds", scripted)
     monkeypatch.setattr(Estimator, "_weights", weights)
     monkeypatch.setattr(Estimator, "calibrate", lambda self, fields: None)
     brief = Brief(
