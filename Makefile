@@ -39,6 +39,7 @@ bench: install
 	"$(BIN)/python" benchmarks/devices.py
 	"$(BIN)/python" benchmarks/predictions.py
 	"$(BIN)/python" benchmarks/searches.py
+	"$(BIN)/python" benchmarks/designs.py
 	"$(BIN)/python" benchmarks/loading.py
 
 notebook: install

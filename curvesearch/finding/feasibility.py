@@ -9,6 +9,7 @@ from curvesearch.finding.walks.progressions import friendly_shifts
 from curvesearch.finding.walks.sieve import Congruence
 from ecfast.errors import InvalidValueError
 from ecfast.model.field import show_number
+from ecfast.model.primes import evident_prime_factors, jacobi
 
 # Where orders are only filtered, a two-adicity N makes a search about 2^N times as long. At 256
 # bits, a curve of prime order takes some hundreds of point counts, or some dozens of primes with a
@@ -91,6 +92,25 @@ def _shown(congruence: Congruence) -> str:
     return f"{residue} mod {f'2^{modulus.bit_length() - 1}' if is_large_power else modulus}"
 
 
+def _check_constructed_congruence(query: Query) -> None:
+    """Refuse a congruence that a constructed p never meets, or too seldom for a search."""
+    if query.primes != BY_FROBENIUS or not query.congruence:
+        return
+    residue, modulus = query.congruence
+    if modulus // gcd(modulus, 1 << (query.two_adicity or 0)) > 1 << MOST_FILTERED_ADICITY:
+        raise InvalidValueError(
+            "constructed primes are only filtered by a congruence, so beyond the two-adicity its "
+            f"modulus has the limit 2^{MOST_FILTERED_ADICITY}"
+        )
+    # Modulo an odd prime that divides D, 4p = t^2 - Dv^2 is a square.
+    for prime in evident_prime_factors(gcd(modulus, query.discriminant or 1)):
+        if prime > 2 and jacobi(residue, prime) != 1:
+            raise InvalidValueError(
+                f"no such prime exists: the discriminant {query.discriminant} needs one that is a "
+                f"square mod {prime}, and {residue} is none"
+            )
+
+
 def check_primes(query: Query, kind: Family) -> None:
     """Refuse a shape, a list or a two-adicity that leaves the search no prime."""
     for (first, one), (second, other) in combinations(_congruences(query, kind).items(), 2):
@@ -99,6 +119,7 @@ def check_primes(query: Query, kind: Family) -> None:
                 f"no such prime exists: {first} needs one that is {_shown(one)}, and {second} one "
                 f"that is {_shown(other)}"
             )
+    _check_constructed_congruence(query)
     if query.listed and next(kind.places(query, query.bits[0], 0), None) is None:
         needs = [_shown(each) for each in _congruences(query, kind).values() if each != (1, 2)]
         if query.discriminant:

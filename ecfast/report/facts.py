@@ -29,6 +29,8 @@ def parameter_table(curve: Description, unused: Sequence[str] = ()) -> Table:
     }
     if phi:
         facts |= _endomorphism_facts(phi)
+    if curve.seed:
+        facts["seed"] = curve.seed.value.hex()
     facts["unused structure"] = " ".join(unused)
     facts["found by"] = curve.labels.replay or ""
     rows = ({"parameter": name, "value": value} for name, value in facts.items() if value)

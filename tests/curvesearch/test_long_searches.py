@@ -223,6 +223,15 @@ def test_a_cluster_that_loses_a_worker(tmp_path):
         assert outcome(search) == plain(LONG)
         assert done < tried(path)
         assert len(client.nthreads()) == 1
+        for family, options in [
+            ("cycle", {"bits": 40, "two_adicity": 8}),
+            ("cm", {"order": 1000003}),
+            ("j0", {"bits": 64, "primes": "solinas", "where": lambda curve: curve.order % 4 == 1}),
+            ("weierstrass", {"bits": 24, "seed": "ab" * 20}),
+        ]:
+            alone = list(curvesearch.find(family, count=2, **options))
+            assert list(curvesearch.find(family, count=2, scheduler=address, **options)) == alone
+            assert len(alone) == 2
 
         client.close()
         path.unlink()

@@ -270,6 +270,12 @@ def test_a_checkpoint_knows_its_list(tmp_path):
         ("j0", {"bits": 255, "two_adicity": 32, "cofactor": 5}, "no solution"),
         ("j0", {"bits": 64, "two_adicity": 8, "congruence": "3mod4"}, "no such prime"),
         ("j0", {"bits": 99, "two_adicity": 2, "primes": "montgomery-friendly"}, "no such prime"),
+        ("j0", {"bits": 255, "two_adicity": 32, "congruence": "1mod65537"}, "only filtered"),
+        (
+            "cm",
+            {"bits": 99, "two_adicity": 8, "discriminant": -11, "congruence": "2mod11"},
+            "square",
+        ),
         ("j0", {"field": "2^255-19", "two_adicity": 3}, "does not divide"),
         ("j1728", {"bits": 255, "two_adicity": 32, "form": "edwards"}, "no solution"),
         ("edwards", {"bits": 64, "two_adicity": 4, "cofactor": 4, "twist_secure": True}, "twist"),
