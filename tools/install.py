@@ -64,11 +64,12 @@ def main() -> None:
     requirements = list(project["project"]["dependencies"])
     for name in options.extras:
         requirements += extras[name]
-    settings = [f"-Csetup-args=-Dkernels={options.kernels}"]
+    # The pip of Debian 12 does not know this option's short name.
+    settings = [f"--config-settings=setup-args=-Dkernels={options.kernels}"]
     if options.lowest:
         tools = at_lowest(tools)
         requirements = at_lowest(requirements)
-        settings.append(f"-Cbuild-dir={folder / 'build'}")
+        settings.append(f"--config-settings=build-dir={folder / 'build'}")
 
     environment = os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
     # Most of Sage is never imported, so its bytecode is left to be compiled on first use.
