@@ -55,8 +55,8 @@ def test_the_edwards_gls_curve_is_the_third_hit():
     ],
 )
 def test_curve1174_and_e222(field, d, order):
-    options = {"field": field, "edwards_a": 1, "min_coefficient": abs(d), "twist_secure": True}
-    curve = next(curvesearch.find("edwards", **options))
+    options = {"field": field, "edwards_a": 1, "twist_secure": True}
+    curve = next(curvesearch.find("edwards", min_coefficient=abs(d) - 1, **options))
     assert curve.parameters == {"a": 1, "d": d % curve.field.p}
     assert (curve.order, curve.cofactor) == (order, 4)
 

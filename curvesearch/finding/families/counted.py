@@ -94,6 +94,22 @@ class Edwards(Counted):
         """With a = 1, take the complete curves only, as the published ones are."""
         return "incomplete addition" if query.edwards_a == 1 and field.is_square(k) else None
 
+    def candidates(self, judge: Judge, bits: int, c: int, size: int) -> Iterator[Candidate]:
+        """With a = 1 and p = 3 mod 4, give each twist-secure pair once, by its smaller group.
+
+        The curve with 1 - d has the twist's order, and is complete too if the cofactor is 4.
+        Curve1174 and E-222 are each the member with the positive trace.
+        """
+        query = judge.query
+        p = (1 << bits) - c
+        comes_in_pairs = query.edwards_a == 1 and query.twist_secure and p % 4 == 3
+        for candidate in super().candidates(judge, bits, c, size):
+            order, cofactor = candidate.group
+            if comes_in_pairs and cofactor == 4 and order * cofactor > p + 1:
+                judge.reject("the twist of the curve with 1 - d")
+            else:
+                yield candidate
+
 
 class MontgomeryForm(Counted):
     """y^2 = x^3 + Ax^2 + x."""
