@@ -14,7 +14,7 @@ from curvesearch.designing.workloads import Estimate
 from curvesearch.finding.search import Search
 from ecfast.exact.session import within
 from ecfast.native import timings
-from ecfast.native.stopwatch import Work, quiet_seconds
+from ecfast.native.stopwatch import YARDSTICK, Work, quiet_seconds
 
 # It is told of each step as that begins: its name, and what it works on.
 Progress = Callable[[str, str], None]
@@ -25,7 +25,10 @@ _PATIENCE = 3
 
 def careful_seconds(work: Mapping[str, Work]) -> dict[str, float]:
     """Time work well enough to tell a tie."""
-    return quiet_seconds(work, _ROUNDS, timings.quiet_pace(), _PATIENCE)
+    seconds = quiet_seconds(work, _ROUNDS, timings.quiet_pace(), _PATIENCE)
+    # If these rounds were quieter than the calibration's, the cache drops that.
+    timings.keep({YARDSTICK: seconds[YARDSTICK]}, seconds[YARDSTICK])
+    return seconds
 
 
 class Contest:

@@ -12,7 +12,6 @@ from ecfast.cost import Comparison, Platform
 from ecfast.errors import InvalidValueError
 from ecfast.export.source import Export
 from ecfast.formats.stdcurves import write_document
-from ecfast.report import plots
 from ecfast.report.facts import parameter_table
 from ecfast.report.page import Page
 from ecfast.report.table import Table
@@ -35,7 +34,8 @@ def check_folder(folder: Path, platform: Platform, *, force: bool) -> None:
 def _by_method(costs: Comparison) -> Table:
     """Leave out the columns that are the same for all of one curve's methods."""
     keys = ("method", "predicted", "measured", "constant_time", "bits", "window", *"MSAIC", "bytes")
-    return Table({key: costs.headings[key] for key in keys if key in costs.headings}, costs)
+    rows = (row | {name: round(row[name]) for name in "MSAIC"} for row in costs)
+    return Table({key: costs.headings[key] for key in keys if key in costs.headings}, rows)
 
 
 class Outputs:
@@ -50,7 +50,7 @@ class Outputs:
 
     @cached_property
     def _memory_plot(self) -> bytes:
-        return plots.image(self._outcome.predicted.plot_memory(plots.new_axes(shown=False)), "png")
+        return self._outcome.predicted.image("png", plot="memory")
 
     def write(self, folder: Path) -> None:
         """Write every file aside first, so that a failure leaves earlier files whole."""
@@ -101,7 +101,9 @@ class Outputs:
         )
         page.png(self._cost_plot, "Predicted and measured time of each method")
         page.table(_by_method(outcome.measured))
-        page.section(f"Cost against memory on {platform.name}", platform.description)
+        page.section(
+            f"Cost against memory on {platform.name}", f"Its costs: {platform.description}."
+        )
         page.png(self._memory_plot, "Predicted cost against memory")
         if not platform.is_host:
             page.table(_by_method(outcome.predicted))

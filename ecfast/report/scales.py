@@ -30,7 +30,7 @@ def make_logarithmic(axes: Any, name: str, ends: tuple[float, float], most: int)
         ticks = [t for power in decades for step in steps if low <= (t := step * 10**power) <= high]
         if len(ticks) <= most:
             break
-    if high < 3 * low:
+    if high < 5 * low:
         even = MaxNLocator(most - 1, steps=[1, 2, 5, 10]).tick_values(low, high)
         ticks = [tick for tick in even if low <= tick <= high]
     axis = getattr(axes, f"{name}axis")

@@ -65,7 +65,7 @@ def test_every_family_is_weighed_and_the_choice_explained(tmp_path, capsys):
             "--security 32 --family j0 --variable-time --platform t60 --workload mul",
             "variable time",
         ),
-        ("--security 32 --twist-secure", "criteria pass\n"),
+        ("--security 32 --twist-secure --time-limit 16", "criteria pass\n"),
         ("--security 128 --family montgomery --factor-time 0", "2^255 - 19"),
         ("--security 24 --family j0 --workload Fixed-Base", "ecfast_mul_base for"),
     ],
