@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import ecfast
 from ecfast.arithmetic.fixed import table_settings
+from ecfast.cost.comparison import timed_keys, workload
 from ecfast.cost.counting import Weights, Workload, mean_workload, public_workload
 from ecfast.cost.selection import RANKING_SAMPLES, choose_settings
 from ecfast.export.contents import Contents
@@ -18,11 +19,8 @@ from ecfast.methods.base import Settings
 from ecfast.methods.cofactor import field_trace_test, trace_clearing
 from ecfast.methods.membership import trace_membership
 from ecfast.model.curve import Description
-from ecfast.native.stopwatch import Work
+from ecfast.native.stopwatch import TIMED_KEYS, Work
 from ecfast.program.counts import Counts
-
-# Enough that a branch predictor cannot learn a variable-time method's scalars.
-_TIMED_KEYS = 256
 
 
 class Check(Enum):
@@ -82,7 +80,7 @@ class Task(ABC):
             import coincurve
         except ImportError:
             return None
-        keys = [secrets.token_bytes(32) for _ in range(_TIMED_KEYS)]
+        keys = [secrets.token_bytes(32) for _ in range(TIMED_KEYS)]
         return _over(keys, self._peer_call(coincurve))
 
 
@@ -94,13 +92,6 @@ def _over(inputs: Iterable[Any], call: Callable[[Any], object]) -> Work:
             call(each)
 
     return work
-
-
-def _keys(kernel: ecfast.Kernel) -> list[int | str]:
-    curve = kernel.curve
-    if kernel.settings.method.takes_chain:
-        return [ecfast.eac.random_chain(curve) for _ in range(_TIMED_KEYS)]
-    return [curve.random_scalar() for _ in range(_TIMED_KEYS)]
 
 
 class Product(Task):
@@ -116,8 +107,7 @@ class Product(Task):
         return estimate.contents.own_function
 
     def work(self, kernel: ecfast.Kernel, estimate: Estimate) -> Work:
-        point = kernel.curve.random_point()
-        return _over(_keys(kernel), lambda k: kernel.mul(k, point))
+        return workload(kernel)
 
     def _peer_call(self, coincurve: Any) -> Callable[[bytes], object]:
         return coincurve.PrivateKey().public_key.multiply  # type: ignore[no-any-return]
@@ -148,7 +138,7 @@ class Exchange(Task):
     def work(self, kernel: ecfast.Kernel, estimate: Estimate) -> Work:
         encoded = kernel.curve.random_point().to_bytes()
         clears = estimate.check is Check.CLEARING
-        return _over(_keys(kernel), lambda k: kernel.ecdh(k, encoded, clears))
+        return _over(timed_keys(kernel), lambda k: kernel.ecdh(k, encoded, clears))
 
     def _peer_call(self, coincurve: Any) -> Callable[[bytes], object]:
         own = coincurve.PrivateKey()
@@ -190,7 +180,7 @@ class FixedBaseProduct(Task):
         return "mul_base"
 
     def work(self, kernel: ecfast.Kernel, estimate: Estimate) -> Work:
-        return _over(_keys(kernel), kernel.curve.mul_base)
+        return _over(timed_keys(kernel), kernel.curve.mul_base)
 
     def _peer_call(self, coincurve: Any) -> Callable[[bytes], object]:
         return coincurve.PublicKey.from_valid_secret  # type: ignore[no-any-return]

@@ -32,11 +32,8 @@ from ecfast.export.contents import Contents
 from ecfast.methods.base import FORMULA_OPTIONS, Settings
 from ecfast.methods.registry import METHODS
 from ecfast.native.loader import first_table
-from ecfast.native.stopwatch import Work
+from ecfast.native.stopwatch import TIMED_KEYS, Work
 from ecfast.report.progress import progress
-
-# Enough that a branch predictor cannot learn a variable-time method's scalars.
-_TIMED_SCALARS = 256
 
 Pairs = Sequence[tuple[Curve, Entrant]]
 
@@ -51,12 +48,16 @@ class _Request(NamedTuple):
     constant_time: bool
 
 
+def timed_keys(kernel: Kernel) -> list[int | str]:
+    """Draw the scalars, or the chains, on which a kernel is timed."""
+    draw = random_chain if kernel.settings.method.takes_chain else Curve.random_scalar
+    return [draw(kernel.curve) for _ in range(TIMED_KEYS)]
+
+
 def workload(kernel: Kernel) -> Work:
     """Give a loop of multiplications of one point of the subgroup, by varying scalars."""
-    curve = kernel.curve
-    point = curve.random_point()
-    draw = random_chain if kernel.settings.method.takes_chain else Curve.random_scalar
-    scalars = cycle([draw(curve) for _ in range(_TIMED_SCALARS)])
+    point = kernel.curve.random_point()
+    scalars = cycle(timed_keys(kernel))
 
     def work(times: int) -> None:
         for k in islice(scalars, times):

@@ -8,7 +8,7 @@ from ecfast.devices.toolchain import Toolchain, toolchains
 from ecfast.errors import VerificationError
 from ecfast.export.answers import Answer
 from ecfast.export.choice import optimisation_of
-from ecfast.export.contents import EXCHANGES, Contents
+from ecfast.export.contents import Contents
 from ecfast.export.header import header_of, is_constant_time
 from ecfast.export.source import library_source
 
@@ -61,9 +61,7 @@ class Firmware:
         """Call a function on the generator with each key, and observe it."""
         contents = self._contents
         emulator = Emulator(self._image, contents.plan.backend, counts=True, digests=digests)
-        point = contents.sizes.point(contents.curve.generator)
-        if function in EXCHANGES:
-            point = contents.encoded_generator
+        point = contents.generator_for(function)
         return (self._call(emulator, function, key, point) for key in keys)
 
     def _call(self, emulator: Emulator, function: str, key: bytes, point: bytes) -> Run:

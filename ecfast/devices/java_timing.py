@@ -14,12 +14,10 @@ from ecfast.errors import VerificationError
 from ecfast.export.contents import EXCHANGES
 from ecfast.export.java.source import JavaExport
 from ecfast.export.java.syntax import braced, constant_array, runtime
-from ecfast.native.stopwatch import steady_medians
+from ecfast.native.stopwatch import TIMED_KEYS, steady_medians
 
 _HARNESS = "JvmHarness"
 _ROUNDS = 31
-# Enough that a branch predictor cannot learn a variable-time method's scalars.
-_TIMED_KEYS = 256
 _ANY_JVM = "-XX:+IgnoreUnrecognizedVMOptions"
 
 
@@ -96,17 +94,12 @@ def kernel_work(export: JavaExport, function: str, class_name: str) -> str:
         size = contents.chain_bytes
         bound = 256**size
     source = random.Random(0)
-    keys = b"".join(source.randrange(bound).to_bytes(size) for _ in range(_TIMED_KEYS))
-    point = contents.sizes.point(contents.curve.generator)
-    if function == "mul_x":
-        point = contents.sizes.coordinate(contents.curve.generator.x)
-    out_bytes = len(point)
-    if function in EXCHANGES:
-        point = contents.encoded_generator
-        out_bytes = contents.sizes.sec1_bytes
+    keys = b"".join(source.randrange(bound).to_bytes(size) for _ in range(TIMED_KEYS))
+    point = contents.generator_for(function)
+    out_bytes = contents.sizes.sec1_bytes if function in EXCHANGES else len(point)
     arguments = "out, key" if function == "mul_base" else "out, key, POINT"
     repetition = [
-        f"next = (next + 1) % {_TIMED_KEYS};",
+        f"next = (next + 1) % {TIMED_KEYS};",
         f"System.arraycopy(KEYS, next * {size}, key, 0, {size});",
         f"total += {export.class_name}.{function}({arguments}) + out[0];",
     ]

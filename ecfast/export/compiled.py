@@ -8,14 +8,11 @@ from pathlib import Path
 
 from ecfast.codegen.source import COMPILER_FLAGS
 from ecfast.errors import UnavailableError, VerificationError
-from ecfast.export.contents import EXCHANGES
 from ecfast.export.source import Export
 from ecfast.native.compiler import find_compiler
 from ecfast.native.loader import runs_here
-from ecfast.native.stopwatch import Work
+from ecfast.native.stopwatch import TIMED_KEYS, Work
 
-# Enough that a branch predictor cannot learn a variable-time method's scalars.
-_TIMED_KEYS = 256
 # It includes the source as it is, and calls the public functions through a pointer.
 _HARNESS = """#include "{stem}.c"
 
@@ -55,7 +52,7 @@ class CompiledExport:
             (folder / f"{stem}.h").write_text(export.header, encoding="ascii")
             harness = folder / "+harness.c"
             library = folder / "harness.so"
-            harness.write_text(_HARNESS.format(stem=stem, last_key=_TIMED_KEYS - 1), "ascii")
+            harness.write_text(_HARNESS.format(stem=stem, last_key=TIMED_KEYS - 1), "ascii")
             replace(compiler, command=(*command, "-O2")).build(harness, library)
             self._library = ctypes.CDLL(str(library))
 
@@ -79,10 +76,8 @@ class CompiledExport:
         if function == "mul_chain" and contents.chain is not None:
             size = contents.chain_bytes
             bound = 256**size
-        keys = b"".join(secrets.randbelow(bound).to_bytes(size) for _ in range(_TIMED_KEYS))
-        point = contents.sizes.point(contents.curve.generator)
-        if function in EXCHANGES:
-            point = contents.encoded_generator
+        keys = b"".join(secrets.randbelow(bound).to_bytes(size) for _ in range(TIMED_KEYS))
+        point = contents.generator_for(function)
         length = ctypes.c_size_t(len(point))
         called = getattr(self._library, f"{self._export.prefix}_{function}")
 

@@ -89,9 +89,14 @@ class Contents:
     def has_ecdh_cofactor(self) -> bool:
         return not self.has_one_ladder and self.curve.group.cofactor < 1 << _CLEARED_BITS
 
-    @property
-    def encoded_generator(self) -> bytes:
-        return encode_sec1(self.curve.equation, self.curve.generator, compressed=False)
+    def generator_for(self, function: str) -> bytes:
+        """Write the generator as a public function takes its point."""
+        generator = self.curve.generator
+        if function in EXCHANGES:
+            return encode_sec1(self.curve.equation, generator, compressed=False)
+        if function == "mul_x":
+            return self.sizes.coordinate(generator.x)
+        return self.sizes.point(generator)
 
     def _default(self, *, whole_curve: bool) -> Settings:
         """Give the curve's default method, over the formulas of this kernel."""

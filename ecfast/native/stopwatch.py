@@ -18,6 +18,8 @@ Work = Callable[[int], object]
 # The seconds for one repetition of each piece of work, by name, in one round.
 Round = Mapping[str, float]
 
+# Enough that a branch predictor cannot learn a variable-time method's scalars.
+TIMED_KEYS = 256
 YARDSTICK = "the yardstick"
 # A scheduler lets a process run for about a millisecond or more, so most such slices are whole.
 _SLICE_SECONDS = 0.00025

@@ -17,6 +17,7 @@ from curvesearch.finding.query import Query
 from curvesearch.finding.walks.base import Walk
 from ecfast.exact.numbers import two_adic_root
 from ecfast.model.limits import ceil_div
+from ecfast.model.primes import split_twos
 
 # So many values of v are tried with one t. A single t, or a single v, can leave a small prime
 # dividing every p or every order, so both must vary from the start.
@@ -36,16 +37,12 @@ class Roots(NamedTuple):
         return sorted(tops, reverse=True)[which] - rounds * self.step
 
 
-def _twos(number: int) -> int:
-    return (number & -number).bit_length() - 1
-
-
 def _square_roots(square: int, bits: int) -> Roots | None:
     """Solve v^2 = square modulo 2^bits."""
     square %= 1 << bits
     if square == 0:
         return Roots(0, 1 << ceil_div(bits, 2))
-    shift, is_odd = divmod(_twos(square), 2)
+    shift, is_odd = divmod(split_twos(square)[0], 2)
     unit = square >> 2 * shift
     # It is reduced, so this also says that it is 1 modulo 2 or 4, where only that is asked.
     if is_odd or unit % 8 != 1:
@@ -59,10 +56,10 @@ def _square_roots(square: int, bits: int) -> Roots | None:
 
 @lru_cache(maxsize=1 << 12)
 def _values_of_v(discriminant: int, adicity: int, cofactor: int, trace: int) -> Roots | None:
-    bits = adicity + _twos(cofactor) + 2
+    bits = adicity + split_twos(cofactor)[0] + 2
     product = (trace - 2) ** 2 - 4 * cofactor
     # A fundamental discriminant has at most three factors 2, and there are at least three bits.
-    shift = _twos(discriminant)
+    shift = split_twos(-discriminant)[0]
     if product % (1 << shift):
         return None
     inverse = pow(discriminant >> shift, -1, 1 << bits)
@@ -103,7 +100,7 @@ class Frobenius(Walk):
         With t = 2 - h + k 2^N, the condition on v depends only on k modulo 2^max(e + 1 - N, 1).
         Two more traces are taken, since t = 0 is supersingular and t = 1 anomalous.
         """
-        period = 1 << max(_twos(cofactor) + 1 - self._adicity, 1)
+        period = 1 << max(split_twos(cofactor)[0] + 1 - self._adicity, 1)
         traces = (self._trace(cofactor, number) for number in range(2 * period + 2))
         classes = (
             _values_of_v(self._discriminant, self._adicity, cofactor, trace)
