@@ -13,6 +13,9 @@ QUICK := "not slow and not tools and not install"
 export PATH := $(BIN):$(PATH)
 # Sage is installed without bytecode, so every process would otherwise compile it again.
 unexport PYTHONDONTWRITEBYTECODE
+# Importing an editable ecfast runs ninja. Under `make --jobs`, these flags would send it to a
+# jobserver that it cannot reach, and an old meson-python would show the error on every import.
+unexport MAKEFLAGS
 
 .PHONY: run test lint bench notebook install clean
 .PHONY: fuzz check-slow check-tools check-sanitizers check-installs check-conda check-lowest
